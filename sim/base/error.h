@@ -1,0 +1,26 @@
+/* Errors as values. */
+#ifndef QS_BASE_ERROR_H
+#define QS_BASE_ERROR_H
+
+#include "quadsweep.h"
+
+#define QS_PRINTF(format_index) __attribute__((format(printf, format_index, (format_index) + 1)))
+
+/* Returns from the calling function if `call` fails. */
+#define QS_TRY(call)                 \
+    do {                             \
+        qs_status try_status = call; \
+        if (try_status != QS_OK)     \
+            return try_status;       \
+    } while (0)
+
+/* Describes a failure and yields its status: `return QS_FAIL(error, QS_INVALID, "...")`. */
+#define QS_FAIL(error, status, ...) (qs_error_set(error, __VA_ARGS__), (status))
+#define QS_OUT_OF_MEMORY(error) QS_FAIL(error, QS_NO_MEMORY, "out of memory")
+
+/* Each of these does nothing if `error` is NULL. */
+void qs_error_set(qs_error *error, const char *format, ...) QS_PRINTF(2);
+void qs_error_prepend(qs_error *error, const char *format, ...) QS_PRINTF(2);
+void qs_error_append(qs_error *error, const char *format, ...) QS_PRINTF(2);
+
+#endif

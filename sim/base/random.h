@@ -1,0 +1,33 @@
+/* Seeded random streams (SplitMix64), the same on every machine. */
+#ifndef QS_BASE_RANDOM_H
+#define QS_BASE_RANDOM_H
+
+#include <stdint.h>
+
+typedef struct qs_random {
+    uint64_t state;
+} qs_random;
+
+/* Scrambles a word, one to one. */
+static inline uint64_t qs_mix(uint64_t word)
+{
+    word = (word ^ (word >> 30)) * 0xbf58476d1ce4e5b9;
+    word = (word ^ (word >> 27)) * 0x94d049bb133111eb;
+    return word ^ (word >> 31);
+}
+
+/* Streams with different names are independent, so editing one user of a seed leaves the rest. */
+qs_random qs_random_stream(uint64_t seed, const char *name);
+
+uint64_t qs_random_bits(qs_random *random);
+
+/* From 0 to count - 1; `count` must be positive. */
+uint32_t qs_random_below(qs_random *random, uint32_t count);
+
+/* Uniform between the two. */
+double qs_random_between(qs_random *random, double low, double high);
+
+/* Uniform in the logarithm; both must be positive. */
+double qs_random_log_between(qs_random *random, double low, double high);
+
+#endif
