@@ -3,41 +3,84 @@
 BUILD ?= build
 CFLAGS ?= -O2 -g
 
-# These follow the user's CFLAGS, because results are only bit-identical with them.
+# Results are only bit-identical without fast-math. Overriding it is not enough: these flags also
+# link start-up code that flushes tiny numbers to zero, so they are taken out.
+without_fast_math = $(patsubst -Ofast,-O3,$(filter-out -ffast-math -funsafe-math-optimizations,$1))
 EXACT_FLAGS := -fno-fast-math -ffp-contract=off -fno-math-errno
-WARNINGS := -Wall -Wextra -Wconversion -Wshadow -Wstrict-prototypes -Wmissing-prototypes
+CODE_FLAGS = $(call without_fast_math,$(CFLAGS)) $(EXACT_FLAGS)
+WARNINGS := -Wall -Wextra -Wconversion -Wshadow
+C_DIALECT := -std=c11 $(WARNINGS) -Wstrict-prototypes -Wmissing-prototypes
 INCLUDES := -Isim -Isim/include -D_XOPEN_SOURCE=700
-ALL_CFLAGS = -std=c11 $(WARNINGS) $(INCLUDES) $(CPPFLAGS) $(CFLAGS) $(EXACT_FLAGS)
+COMPILE = $(CC) $(C_DIALECT) $(INCLUDES) $(CPPFLAGS) $(CODE_FLAGS)
+LINK_FLAGS = $(CODE_FLAGS) $(call without_fast_math,$(LDFLAGS))
 LIBS := -ljansson -lm
 
 objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(sort $(wildcard $(1:%=%/*.c))))
 LIBRARY_OBJECTS := $(call objects,sim/base sim/geometry sim/broadphase sim/tiles sim/world)
 TOOL_OBJECTS := $(call objects,sim/io sim/tools/*)
 CLI_OBJECTS := $(call objects,sim/cli)
+OBJECTS := $(LIBRARY_OBJECTS) $(TOOL_OBJECTS) $(CLI_OBJECTS)
 
 PROGRAM := $(BUILD)/quadsweep
 LIBRARY := $(BUILD)/libquadsweep.a
 TOOLS := $(BUILD)/obj/libtools.a
+STAMPS := $(BUILD)/obj/stamps
 
-.PHONY: all clean
+quote = '$(subst ','\'',$1)'
+# A recipe that keeps $1 in its target, which therefore looks new only when $1 has changed.
+remember = mkdir -p $(@D) && { echo $(call quote,$1) | cmp -s - $@ || echo $(call quote,$1) >$@; }
+INSTALL_DEPS = CC=$(call quote,$(CC) $(CPPFLAGS) $(filter -I%,$(CFLAGS))) CXX=$(call quote,$(CXX)) \
+	scripts/install-deps
+# Arguments for a sub-make: every core, unless the user chose a number of jobs.
+IN_PARALLEL = --no-print-directory $(if $(filter -j%,$(MAKEFLAGS)),,-j$(shell getconf _NPROCESSORS_ONLN))
+
+.PHONY: all run clean help FORCE
 .DELETE_ON_ERROR:
 
-all: $(PROGRAM) $(LIBRARY)
+all: $(PROGRAM) $(LIBRARY) ## build the program and the library; never installs a package
+
+run: ## simulate the horde scenario, and write its result to results/local/
+	@$(INSTALL_DEPS) build
+	@$(MAKE) -s $(IN_PARALLEL) all
+	@mkdir -p results/local
+	$(PROGRAM) run scenarios/horde.json -o results/local/horde.json
 
 $(PROGRAM): $(CLI_OBJECTS) $(TOOLS) $(LIBRARY)
-	$(CC) $(CFLAGS) $(EXACT_FLAGS) $(LDFLAGS) -o $@ $^ $(LIBS)
+	$(CC) $(LINK_FLAGS) -o $@ $^ $(LIBS)
 
 $(LIBRARY): $(LIBRARY_OBJECTS)
 $(TOOLS): $(TOOL_OBJECTS)
-$(LIBRARY) $(TOOLS):
-	rm -f $@
-	$(AR) qcs $@ $^
+$(BUILD)/%.a: $(STAMPS)/objects
+	@rm -f $@
+	$(AR) qcs $@ $(filter %.o,$^)
 
-$(BUILD)/obj/%.o: %.c
+$(BUILD)/obj/%.o: %.c $(STAMPS)/flags
 	@mkdir -p $(@D)
-	$(CC) $(ALL_CFLAGS) -MMD -MP -c -o $@ $<
+	$(COMPILE) -MMD -MP -c -o $@ $<
 
-clean:
+$(STAMPS)/flags: FORCE
+	@$(call remember,$(COMPILE) $(CXX) $(LDFLAGS))
+
+# So that a deleted source leaves its archive.
+$(STAMPS)/objects: FORCE
+	@$(call remember,$(OBJECTS))
+
+# Name a missing package before the compiler trips over it.
+$(LIBRARY_OBJECTS): | $(STAMPS)/has-compiler
+$(TOOL_OBJECTS) $(CLI_OBJECTS): | $(STAMPS)/has-build
+$(STAMPS)/has-build: | $(STAMPS)/has-compiler
+$(STAMPS)/has-%: $(STAMPS)/flags
+	@$(INSTALL_DEPS) --check $*
+	@touch $@
+
+include sim/tests/tests.mk scripts/lint.mk
+
+clean: ## remove the BUILD folder
 	rm -rf $(BUILD)
 
--include $(patsubst %.o,%.d,$(LIBRARY_OBJECTS) $(TOOL_OBJECTS) $(CLI_OBJECTS))
+help: ## list these targets
+	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  make %-10s %s\n", $$1, $$2 }' \
+		$(filter-out %.d,$(MAKEFILE_LIST))
+	@echo 'CC, CFLAGS, CPPFLAGS, LDFLAGS and BUILD (the output folder) are honoured.'
+
+-include $(OBJECTS:.o=.d)

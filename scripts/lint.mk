@@ -1,0 +1,13 @@
+.PHONY: lint format tidy-flags
+
+lint: ## check formatting, clang-tidy, shellcheck and the direction of includes
+	@$(INSTALL_DEPS) build test bench lint
+	@scripts/lint
+
+format: ## format all C and C++ in place
+	@$(INSTALL_DEPS) lint
+	@scripts/lint --format
+
+# For scripts/lint, so that clang-tidy sees what the compiler sees.
+tidy-flags:
+	@echo $(WARNINGS) $(INCLUDES) $(CPPFLAGS)

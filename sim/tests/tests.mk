@@ -1,0 +1,41 @@
+# Each sim/tests/test_*.c is a cmocka program, and each scripts/tests/test_*.sh a shell test.
+
+TEST_OBJECTS := $(call objects,sim/tests)
+SUPPORT_OBJECTS := $(call objects,sim/tests/support)
+OBJECTS += $(TEST_OBJECTS) $(SUPPORT_OBJECTS)
+SUPPORT := $(BUILD)/obj/libsupport.a
+TEST_LIBS := -Wl,--as-needed -lcmocka -lgeos_c -lgmp
+
+TEST_PROGRAMS := $(patsubst sim/tests/%.c,$(BUILD)/tests/%,$(sort $(wildcard sim/tests/test_*.c)))
+TEST_SCRIPTS := $(sort $(wildcard scripts/tests/test_*.sh))
+SCENARIOS := $(filter-out %.schema.json,$(sort $(wildcard scenarios/*.json scenarios/*/*.json)))
+TESTS := $(TEST_PROGRAMS) $(TEST_SCRIPTS) $(SCENARIOS)
+ifdef ONLY
+TESTS := $(filter $(foreach name,$(ONLY),%/$(name) %/test_$(name) %/test_$(name).sh \
+	%/$(name).json $(name)/% scenarios/$(name)/%),$(TESTS))
+endif
+
+SANITIZERS := -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all
+
+.PHONY: test test-programs sanitize
+
+test: ## run the tests and every scenario; ONLY=name picks a test, a scenario or a folder of them
+	$(if $(TESTS),,$(error no test or scenario is named "$(ONLY)"))
+	@$(INSTALL_DEPS) build test
+	@$(MAKE) -s $(IN_PARALLEL) test-programs
+	@QUADSWEEP=$(call quote,$(abspath $(PROGRAM))) scripts/run-tests $(TESTS)
+
+test-programs: $(if $(CLI_OBJECTS),$(PROGRAM)) $(filter $(TEST_PROGRAMS),$(TESTS))
+
+sanitize: ## run the tests under AddressSanitizer and UndefinedBehaviorSanitizer
+	@$(MAKE) --no-print-directory test BUILD=$(BUILD)/sanitize \
+		CFLAGS=$(call quote,$(CFLAGS) -O1 -fno-omit-frame-pointer $(SANITIZERS))
+
+$(SUPPORT): $(SUPPORT_OBJECTS)
+
+# These tests make allocations fail, or count them.
+$(BUILD)/tests/test_allocation%: TEST_LIBS += -Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc
+
+$(TEST_PROGRAMS): $(BUILD)/tests/%: $(BUILD)/obj/sim/tests/%.o $(SUPPORT) $(TOOLS) $(LIBRARY)
+	@mkdir -p $(@D)
+	$(CC) $(LINK_FLAGS) -o $@ $^ $(TEST_LIBS) $(LIBS)
