@@ -1,0 +1,44 @@
+/* Plays a scenario, a frame at a time: its world, inputs, spawners and hitches. */
+#ifndef QS_IO_PLAYER_H
+#define QS_IO_PLAYER_H
+
+#include "io/limits.h"
+#include "io/scenario.h"
+
+typedef struct qs_player qs_player;
+
+/* As in qs_world_def. Zeroed, these are the defaults. */
+typedef struct qs_player_options {
+    const char *vector_path;
+    bool record_paths;
+} qs_player_options;
+
+/* The scenario must outlive the player. On success the caller owns *player. */
+qs_status qs_player_create(const qs_scenario *scenario, qs_player_options options,
+                           qs_player **player, qs_error *error);
+void qs_player_destroy(qs_player *player);
+
+/* Plays the next frame and fills all of `stats`, whose times include spawning and inputs. An error
+ * names the file, the frame and the body. */
+qs_status qs_player_step(qs_player *player, qs_frame_stats *stats, qs_error *error);
+
+const qs_world *qs_player_world(const qs_player *player);
+
+/* Ids run from 1 to this. */
+qs_body_id qs_player_last_id(const qs_player *player);
+
+/* How many bodies a name stands for so far, living or not, and the id of each, from index 0. */
+uint64_t qs_player_count(const qs_player *player, qs_body_ref ref);
+qs_body_id qs_player_id(const qs_player *player, qs_body_ref ref, uint64_t index);
+
+/* The reverse, for any id up to the last. */
+qs_body_ref qs_player_ref(const qs_player *player, qs_body_id id);
+
+typedef struct qs_name_buffer {
+    char text[QS_MAX_NAME_BYTES + 64];
+} qs_name_buffer;
+
+/* The result is in the scenario or in `buffer`. */
+const char *qs_player_name(const qs_player *player, qs_body_id id, qs_name_buffer *buffer);
+
+#endif
