@@ -16,6 +16,7 @@
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
+#include <string.h>
 
 #ifdef __cplusplus
 extern "C" {
@@ -166,7 +167,8 @@ typedef struct qs_body_def {
 
 static inline qs_body_def qs_body_defaults(void)
 {
-    qs_body_def def = {0};
+    qs_body_def def;
+    memset(&def, 0, sizeof def); /* C++ compilers warn about {0} */
     def.size = sizeof def;
     def.friction = 1;
     def.collides_with = QS_ALL_LAYERS;
