@@ -25,6 +25,15 @@
     (QS_RESERVE(array, (array)->count + 1) && \
      ((array)->items[(array)->count++] = __VA_ARGS__, true))
 
+/* Frees each pointer given. */
+#define QS_FREE_ALL(...) qs_free_all((void *[]){__VA_ARGS__}, QS_COUNT(((void *[]){__VA_ARGS__})))
+
+static inline void qs_free_all(void *const *blocks, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        free(blocks[i]);
+}
+
 /* Reallocates the pointer at `address` to hold `count` items; on failure it is left as it was. */
 bool qs_resize(void *address, size_t count, size_t item_size);
 

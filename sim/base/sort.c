@@ -1,0 +1,104 @@
+#include "base/sort.h"
+
+#include <string.h>
+
+enum {
+    FEW_KEYS = 40,
+    WIDEST_DIGIT = 11
+};
+
+static void insertion_sort(uint64_t *keys, size_t count)
+{
+    for (size_t i = 1; i < count; i++) {
+        uint64_t key = keys[i];
+        size_t at = i;
+        for (; at > 0 && keys[at - 1] > key; at--)
+            keys[at] = keys[at - 1];
+        keys[at] = key;
+    }
+}
+
+static void sort_by_digit(const uint64_t *from, uint64_t *to, size_t count, unsigned shift,
+                          unsigned width)
+{
+    uint32_t starts[1 << WIDEST_DIGIT];
+    size_t mask = ((size_t)1 << width) - 1;
+    memset(starts, 0, (mask + 1) * sizeof *starts);
+    for (size_t i = 0; i < count; i++)
+        starts[from[i] >> shift & mask]++;
+    uint32_t total = 0;
+    for (size_t digit = 0; digit <= mask; digit++) {
+        uint32_t size = starts[digit];
+        starts[digit] = total;
+        total += size;
+    }
+    for (size_t i = 0; i < count; i++)
+        to[starts[from[i] >> shift & mask]++] = from[i];
+}
+
+static unsigned bits_in(uint64_t value)
+{
+    return 64 - (unsigned)__builtin_clzll(value | 1);
+}
+
+bool qs_sort_keys(qs_keys *keys, qs_keys *scratch, uint32_t limit)
+{
+    size_t count = keys->count;
+    if (count <= FEW_KEYS) {
+        insertion_sort(keys->items, count);
+        return true;
+    }
+    if (!QS_RESERVE(scratch, count))
+        return false;
+
+    /* A radix sort. Digits are as few as may be, but have no more values than there are keys. */
+    unsigned bits = bits_in(limit - 1);
+    unsigned widest = bits_in(count) < WIDEST_DIGIT ? bits_in(count) : WIDEST_DIGIT;
+    unsigned digits = (bits + widest - 1) / widest;
+    unsigned width = (bits + digits - 1) / digits;
+    for (unsigned pass = 0; pass < 2 * digits; pass++) {
+        unsigned shift = pass / digits * 32 + pass % digits * width;
+        sort_by_digit(keys->items, scratch->items, count, shift, width);
+        qs_keys sorted = {scratch->items, count, scratch->capacity};
+        *scratch = *keys;
+        *keys = sorted;
+    }
+    return true;
+}
+
+static bool precedes(const qs_timed *a, const qs_timed *b)
+{
+    if (a->time != b->time)
+        return a->time < b->time;
+    return a->key != b->key ? a->key < b->key : a->item < b->item;
+}
+
+bool qs_queue_push(qs_queue *queue, qs_timed entry)
+{
+    if (!QS_RESERVE(queue, queue->count + 1))
+        return false;
+    size_t at = queue->count++;
+    for (; at > 0 && precedes(&entry, &queue->items[(at - 1) / 2]); at = (at - 1) / 2)
+        queue->items[at] = queue->items[(at - 1) / 2];
+    queue->items[at] = entry;
+    return true;
+}
+
+bool qs_queue_pop(qs_queue *queue, double until, qs_timed *entry)
+{
+    qs_timed *heap = queue->items;
+    if (queue->count == 0 || heap[0].time > until)
+        return false;
+    *entry = heap[0];
+    qs_timed last = heap[--queue->count];
+    size_t at = 0;
+    for (size_t child = 1; child < queue->count; child = 2 * at + 1) {
+        child += child + 1 < queue->count && precedes(&heap[child + 1], &heap[child]);
+        if (!precedes(&heap[child], &last))
+            break;
+        heap[at] = heap[child];
+        at = child;
+    }
+    heap[at] = last;
+    return true;
+}

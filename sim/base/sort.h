@@ -1,0 +1,33 @@
+/* Sorting without allocation. (The C library's qsort may allocate, and is several times slower.) */
+#ifndef QS_BASE_SORT_H
+#define QS_BASE_SORT_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#include "base/memory.h"
+
+typedef QS_ARRAY(uint64_t) qs_keys;
+
+/* Sorts keys whose two 32-bit halves are each below `limit`. The two arrays may trade their
+ * storage. False when memory runs out. */
+bool qs_sort_keys(qs_keys *keys, qs_keys *scratch, uint32_t limit);
+
+/* An item ordered by time, then by key. */
+typedef struct qs_timed {
+    double time;
+    uint64_t key;
+    uint64_t item;
+} qs_timed;
+
+/* A binary heap, which gives back the earliest item first. */
+typedef QS_ARRAY(qs_timed) qs_queue;
+
+/* False when memory runs out. */
+bool qs_queue_push(qs_queue *queue, qs_timed entry);
+
+/* Takes the first entry, if there is one no later than `until`. */
+bool qs_queue_pop(qs_queue *queue, double until, qs_timed *entry);
+
+#endif

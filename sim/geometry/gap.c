@@ -1,0 +1,161 @@
+#include "geometry/gap.h"
+
+#include "geometry/orient.h"
+#include "geometry/touch.h"
+
+static qs_gap reversed(qs_gap gap)
+{
+    gap.normal = qs_negate(gap.normal);
+    return gap;
+}
+
+/* ---- Hulls that are apart: a vertex of one is closest to an edge of the other ---- */
+
+typedef struct closest {
+    double squared_distance;
+    qs_vec2 from, to, vertex; /* from equals to where an edge's end is closest */
+} closest;
+
+static closest closest_vertex(const qs_hull *edges, const qs_hull *vertices)
+{
+    closest best = {INFINITY, qs_vertex(edges, 0), qs_vertex(edges, 0), qs_vertex(vertices, 0)};
+    for (uint32_t e = 0; e < edges->count; e++) {
+        qs_vec2 from = qs_vertex(edges, e);
+        qs_vec2 to = qs_vertex_after(edges, e);
+        qs_vec2 edge = qs_sub(to, from);
+        double squared_length = qs_dot(edge, edge);
+        for (uint32_t v = 0; v < vertices->count; v++) {
+            qs_vec2 vertex = qs_vertex(vertices, v);
+            qs_vec2 offset = qs_sub(vertex, from);
+            double along = qs_dot(offset, edge);
+            double across = qs_cross(edge, offset);
+            bool beside = along > 0 && along < squared_length;
+            double squared = beside ? across * across / squared_length : qs_dot(offset, offset);
+            if (squared < best.squared_distance)
+                best = (closest){squared, from, beside ? to : from, vertex};
+        }
+    }
+    return best;
+}
+
+static qs_gap gap_to_vertex(closest pair)
+{
+    double distance = sqrt(pair.squared_distance);
+    qs_vec2 normal;
+    if (qs_equal(pair.from, pair.to)) {
+        normal = qs_unit(qs_sub(pair.vertex, pair.from), distance);
+    } else {
+        /* The edge's own normal stays accurate however small the gap. */
+        bool inside = qs_orient(pair.from, pair.to, pair.vertex) > 0;
+        normal = inside ? qs_edge_normal(pair.to, pair.from) : qs_edge_normal(pair.from, pair.to);
+    }
+    return (qs_gap){distance, normal, qs_along(pair.vertex, normal, -distance / 2)};
+}
+
+static qs_gap gap_apart(const qs_hull *a, const qs_hull *b)
+{
+    if (a->count == 1)
+        return reversed(gap_to_vertex(closest_vertex(b, a)));
+    closest to_b = closest_vertex(a, b);
+    closest to_a = b->count > 1 ? closest_vertex(b, a) : to_b;
+    return to_a.squared_distance < to_b.squared_distance ? reversed(gap_to_vertex(to_a))
+                                                         : gap_to_vertex(to_b);
+}
+
+/* ---- Hulls that meet: the way out is across the edge that is least overlapped ---- */
+
+static qs_gap least_overlap(const qs_hull *edges, const qs_hull *other, bool use_inner)
+{
+    qs_gap best = {.distance = -INFINITY};
+    for (uint32_t e = 0; edges->count > 1 && e < edges->count; e++) {
+        if (edges->inner[e] && !use_inner)
+            continue;
+        qs_vec2 from = qs_vertex(edges, e);
+        qs_gap deepest = {.distance = INFINITY,
+                          .normal = qs_edge_normal(from, qs_vertex_after(edges, e))};
+        for (uint32_t v = 0; v < other->count; v++)
+            deepest.distance =
+                qs_min(deepest.distance, qs_dot(qs_sub(qs_vertex(other, v), from), deepest.normal));
+        if (deepest.distance > best.distance)
+            best = deepest;
+    }
+    return best;
+}
+
+static bool find_vertex_inside(const qs_hull *vertices, const qs_hull *holder, qs_vec2 *point)
+{
+    for (uint32_t i = 0; i < vertices->count; i++) {
+        *point = qs_vertex(vertices, i);
+        qs_hull vertex = qs_point_hull(*point);
+        if (qs_hulls_meet(&vertex, holder))
+            return true;
+    }
+    return false;
+}
+
+static qs_vec2 shared_point(const qs_hull *a, const qs_hull *b)
+{
+    qs_vec2 point = a->origin;
+    if (find_vertex_inside(a, b, &point) || find_vertex_inside(b, a, &point))
+        return point;
+    for (uint32_t i = 0; i < a->count; i++) {
+        qs_vec2 from = qs_vertex(a, i);
+        qs_vec2 to = qs_vertex_after(a, i);
+        for (uint32_t j = 0; j < b->count; j++) {
+            qs_vec2 other_from = qs_vertex(b, j);
+            qs_vec2 other_to = qs_vertex_after(b, j);
+            qs_vec2 other_edge = qs_sub(other_to, other_from);
+            double slant = qs_cross(qs_sub(to, from), other_edge);
+            if (slant != 0 && qs_segments_meet(from, to, other_from, other_to))
+                return qs_along(
+                    from, qs_sub(to, from),
+                    qs_clamp(qs_cross(qs_sub(other_from, from), other_edge) / slant, 0, 1));
+        }
+    }
+    return point;
+}
+
+static qs_gap gap_within(const qs_hull *a, const qs_hull *b)
+{
+    /* A cut between pieces is no way out of a polygon, so it is only a last resort. */
+    for (int use_inner = 0; use_inner <= 1; use_inner++) {
+        qs_gap out_of_a = least_overlap(a, b, use_inner);
+        qs_gap out_of_b = reversed(least_overlap(b, a, use_inner));
+        qs_gap best = out_of_b.distance > out_of_a.distance ? out_of_b : out_of_a;
+        if (isfinite(best.distance))
+            return (qs_gap){qs_min(best.distance, 0), best.normal, shared_point(a, b)};
+    }
+    return (qs_gap){0, {1, 0}, qs_vertex(a, 0)};
+}
+
+qs_gap qs_hull_gap(const qs_hull *a, const qs_hull *b)
+{
+    return qs_hulls_meet(a, b) ? gap_within(a, b) : gap_apart(a, b);
+}
+
+qs_gap qs_piece_gap(const qs_hull *a, double a_radius, const qs_hull *b, double b_radius)
+{
+    qs_gap gap = qs_hull_gap(a, b);
+    double slack = qs_max(gap.distance, 0) / 2;
+    gap.point = qs_along(gap.point, gap.normal, qs_clamp((a_radius - b_radius) / 2, -slack, slack));
+    gap.distance -= a_radius + b_radius;
+    return gap;
+}
+
+qs_gap qs_shape_gap(const qs_shape *a, const qs_shape *b)
+{
+    qs_gap best = {INFINITY, {1, 0}, a->position};
+    double radii = a->radius + b->radius;
+    for (uint32_t i = 0; i < qs_piece_count(a); i++) {
+        qs_hull a_piece = qs_piece_of(a, i);
+        for (uint32_t j = 0; j < qs_piece_count(b); j++) {
+            qs_hull b_piece = qs_piece_of(b, j);
+            if (qs_rects_beyond(a_piece.box, b_piece.box, qs_max(best.distance + radii, 0)))
+                continue;
+            qs_gap gap = qs_piece_gap(&a_piece, a->radius, &b_piece, b->radius);
+            if (gap.distance < best.distance)
+                best = gap;
+        }
+    }
+    return best;
+}

@@ -1,0 +1,179 @@
+#include "geometry/shape.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/error.h"
+#include "base/trig.h"
+#include "geometry/polygon.h"
+
+/* The tests take fourth powers of sizes, which must stay finite. */
+static const double LARGEST_SIZE = 1e60;
+
+static qs_status check_size(const char *what, double size, qs_error *error)
+{
+    if (size >= 0 && size <= LARGEST_SIZE)
+        return QS_OK;
+    return QS_FAIL(error, QS_INVALID, "%s is %g; it must be from 0 to %g", what, size,
+                   LARGEST_SIZE);
+}
+
+static qs_status check_points(const qs_body_def *def, qs_error *error)
+{
+    size_t count = def->points ? def->point_count : 0;
+    if (def->shape == QS_SEGMENT && count != 2)
+        return QS_FAIL(error, QS_INVALID, "a segment has 2 points, not %zu", count);
+    if (def->shape == QS_POLYGON && (count < 3 || count > QS_MOST_VERTICES))
+        return QS_FAIL(error, QS_INVALID, "a polygon has from 3 to %d vertices, not %zu",
+                       QS_MOST_VERTICES, count);
+    for (size_t i = 0; i < count; i++) {
+        QS_TRY(check_size("a point's distance along x", fabs(def->points[i].x), error));
+        QS_TRY(check_size("a point's distance along y", fabs(def->points[i].y), error));
+    }
+    return QS_OK;
+}
+
+/* One block holds the core and its arrays. */
+static qs_core *allocate(const qs_vec2 *outline, uint32_t count, uint32_t extra, uint32_t pieces)
+{
+    size_t total = (size_t)count + extra;
+    qs_core *core = calloc(1, sizeof *core + total * (2 * sizeof(qs_vec2) + sizeof(bool)) +
+                                  pieces * sizeof(qs_piece));
+    if (!core)
+        return NULL;
+    core->points = (qs_vec2 *)(core + 1);
+    core->unturned = core->points + total;
+    core->pieces = (qs_piece *)(core->unturned + total);
+    core->inner = (bool *)(core->pieces + pieces);
+    core->outline_count = count;
+    core->point_count = count + extra;
+    core->piece_count = pieces;
+    memcpy(core->unturned, outline, count * sizeof *outline);
+    for (uint32_t i = 0; i < count; i++)
+        core->extent = qs_max(core->extent, qs_length(outline[i]));
+    return core;
+}
+
+static qs_core *convex_core(const qs_vec2 *outline, uint32_t count)
+{
+    qs_core *core = allocate(outline, count, 0, 1);
+    if (core)
+        core->pieces[0].count = count;
+    return core;
+}
+
+static void copy_pieces(qs_core *core, const qs_split *split)
+{
+    const uint32_t *corners = split->corners;
+    uint32_t first = core->outline_count;
+    for (uint32_t piece = 0; piece < split->piece_count; piece++) {
+        uint32_t size = split->sizes[piece];
+        core->pieces[piece] = (qs_piece){.first = first, .count = size};
+        for (uint32_t i = 0; i < size; i++) {
+            core->unturned[first + i] = core->unturned[corners[i]];
+            core->inner[first + i] =
+                corners[(i + 1) % size] != (corners[i] + 1) % core->outline_count;
+        }
+        corners += size;
+        first += size;
+    }
+}
+
+static qs_core *concave_core(const qs_vec2 *outline, uint32_t count)
+{
+    qs_split split;
+    if (!qs_polygon_split(outline, count, &split))
+        return NULL;
+    qs_core *core = allocate(outline, count, split.corner_count, split.piece_count);
+    if (core)
+        copy_pieces(core, &split);
+    free(split.corners);
+    return core;
+}
+
+static qs_status polygon_core(const qs_body_def *def, qs_core **core, qs_error *error)
+{
+    uint32_t count = (uint32_t)def->point_count;
+    qs_vec2 *outline = malloc(count * sizeof *outline);
+    if (!outline)
+        return QS_OUT_OF_MEMORY(error);
+    memcpy(outline, def->points, count * sizeof *outline);
+    qs_status status = qs_polygon_clean(outline, &count, error);
+    if (status == QS_OK)
+        *core = qs_polygon_is_convex(outline, count) ? convex_core(outline, count)
+                                                     : concave_core(outline, count);
+    free(outline);
+    return status;
+}
+
+/* A box or segment with a side of zero is really a segment or a point. */
+static qs_core *line_core(qs_vec2 from, qs_vec2 to)
+{
+    return convex_core((qs_vec2[]){from, to}, qs_equal(from, to) ? 1 : 2);
+}
+
+static qs_core *box_core(qs_vec2 extent)
+{
+    qs_vec2 half = qs_scale(extent, 0.5);
+    if (half.x == 0 || half.y == 0)
+        return line_core(qs_negate(half), half);
+    return convex_core((qs_vec2[]){qs_negate(half), {half.x, -half.y}, half, {-half.x, half.y}}, 4);
+}
+
+static qs_rect box_around(const qs_vec2 *points, uint32_t count)
+{
+    qs_rect box = {points[0], points[0]};
+    for (uint32_t i = 1; i < count; i++)
+        box = qs_rect_union(box, (qs_rect){points[i], points[i]});
+    return box;
+}
+
+static void set_angle(qs_core *core, double angle)
+{
+    qs_vec2 turn = qs_direction(angle);
+    core->angle = angle;
+    for (uint32_t i = 0; i < core->point_count; i++)
+        core->points[i] = qs_rotate(core->unturned[i], turn);
+    core->box = box_around(core->points, core->outline_count);
+    for (uint32_t i = 0; i < core->piece_count; i++) {
+        qs_piece *piece = &core->pieces[i];
+        piece->box =
+            piece->first ? box_around(core->points + piece->first, piece->count) : core->box;
+    }
+}
+
+void qs_core_turn(qs_core *core, double angle)
+{
+    if (core->angle != angle)
+        set_angle(core, angle);
+}
+
+qs_status qs_core_create(const qs_body_def *def, qs_core **core, qs_error *error)
+{
+    *core = NULL;
+    QS_TRY(check_size("the radius", def->radius, error));
+    switch (def->shape) {
+    case QS_CIRCLE:
+        return QS_OK;
+    case QS_BOX:
+        QS_TRY(check_size("the box's width", def->extent.x, error));
+        QS_TRY(check_size("the box's height", def->extent.y, error));
+        *core = box_core(def->extent);
+        break;
+    case QS_POLYGON:
+        QS_TRY(check_points(def, error));
+        QS_TRY(polygon_core(def, core, error));
+        break;
+    case QS_SEGMENT:
+        QS_TRY(check_points(def, error));
+        *core = line_core(def->points[0], def->points[1]);
+        break;
+    default:
+        return QS_FAIL(error, QS_INVALID, "unknown shape %d", (int)def->shape);
+    }
+    if (!*core)
+        return QS_OUT_OF_MEMORY(error);
+    (*core)->is_polygon = def->shape != QS_SEGMENT;
+    set_angle(*core, def->angle);
+    return QS_OK;
+}

@@ -1,0 +1,98 @@
+/* Every shape is a core of convex pieces, grown by a radius. A circle's core is one point. */
+#ifndef QS_GEOMETRY_SHAPE_H
+#define QS_GEOMETRY_SHAPE_H
+
+#include "base/vec.h"
+
+enum {
+    QS_MOST_VERTICES = 10000
+};
+
+typedef struct qs_piece {
+    uint32_t first, count; /* in the core's points */
+    qs_rect box;
+} qs_piece;
+
+typedef struct qs_core {
+    qs_vec2 *points;   /* as turned: the outline, then the pieces if there are several */
+    qs_vec2 *unturned; /* the same at angle 0 */
+    bool *inner;       /* the edge that leaves this point is a cut between two pieces */
+    qs_piece *pieces;
+    uint32_t outline_count, point_count, piece_count;
+    bool is_polygon; /* or a box */
+    double angle;
+    double extent; /* the distance to its furthest point */
+    qs_rect box;
+} qs_core;
+
+/* Makes the core of a body, at its angle; NULL for a circle. The caller frees it with free. */
+qs_status qs_core_create(const qs_body_def *def, qs_core **core, qs_error *error);
+
+void qs_core_turn(qs_core *core, double angle);
+
+/* A shape in its place. */
+typedef struct qs_shape {
+    const qs_core *core; /* NULL for a circle */
+    double radius;
+    qs_vec2 position;
+} qs_shape;
+
+/* A run of vertices in its place: one convex piece, or a whole outline. */
+typedef struct qs_hull {
+    const qs_vec2 *points;
+    const bool *inner;
+    uint32_t count;
+    qs_vec2 origin;
+    qs_rect box;
+} qs_hull;
+
+static inline uint32_t qs_piece_count(const qs_shape *shape)
+{
+    return shape->core ? shape->core->piece_count : 1;
+}
+
+static inline qs_hull qs_point_hull(qs_vec2 point)
+{
+    static const qs_vec2 origin = {0, 0};
+    static const bool inner = false;
+    return (qs_hull){&origin, &inner, 1, point, {point, point}};
+}
+
+static inline qs_hull qs_piece_of(const qs_shape *shape, uint32_t index)
+{
+    const qs_core *core = shape->core;
+    if (!core)
+        return qs_point_hull(shape->position);
+    const qs_piece *piece = &core->pieces[index];
+    return (qs_hull){core->points + piece->first, core->inner + piece->first, piece->count,
+                     shape->position, qs_rect_shift(piece->box, shape->position)};
+}
+
+static inline qs_hull qs_outline_of(const qs_shape *shape)
+{
+    const qs_core *core = shape->core;
+    if (!core)
+        return qs_point_hull(shape->position);
+    return (qs_hull){core->points, core->inner, core->outline_count, shape->position,
+                     qs_rect_shift(core->box, shape->position)};
+}
+
+static inline qs_vec2 qs_vertex(const qs_hull *hull, uint32_t index)
+{
+    return qs_add(hull->origin, hull->points[index]);
+}
+
+/* The end of the edge that leaves a vertex. A segment has two edges, and a point one. */
+static inline qs_vec2 qs_vertex_after(const qs_hull *hull, uint32_t index)
+{
+    return qs_vertex(hull, index + 1 < hull->count ? index + 1 : 0);
+}
+
+/* Whether two boxes are further apart than `distance` along an axis. */
+static inline bool qs_rects_beyond(qs_rect a, qs_rect b, double distance)
+{
+    return qs_max(qs_max(a.min.x - b.max.x, b.min.x - a.max.x),
+                  qs_max(a.min.y - b.max.y, b.min.y - a.max.y)) > distance;
+}
+
+#endif

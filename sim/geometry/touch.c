@@ -1,0 +1,103 @@
+/* There are no square roots or divisions here, so that shapes with round numbers touch exactly. */
+#include "geometry/touch.h"
+
+#include "geometry/orient.h"
+
+static bool all_outside(qs_vec2 from, qs_vec2 to, const qs_hull *hull)
+{
+    for (uint32_t i = 0; i < hull->count; i++)
+        if (qs_orient(from, to, qs_vertex(hull, i)) >= 0)
+            return false;
+    return true;
+}
+
+static bool an_edge_separates(const qs_hull *edges, const qs_hull *other)
+{
+    for (uint32_t i = 0; edges->count > 1 && i < edges->count; i++)
+        if (all_outside(qs_vertex(edges, i), qs_vertex_after(edges, i), other))
+            return true;
+    return false;
+}
+
+bool qs_hulls_meet(const qs_hull *a, const qs_hull *b)
+{
+    return qs_rects_meet(a->box, b->box) && !an_edge_separates(a, b) && !an_edge_separates(b, a);
+}
+
+/* Near the start of an edge, or beside it. Its end is the start of the next. */
+static bool near_edge(qs_vec2 from, qs_vec2 to, qs_vec2 point, double squared_distance)
+{
+    qs_vec2 edge = qs_sub(to, from);
+    qs_vec2 offset = qs_sub(point, from);
+    double along = qs_dot(offset, edge);
+    double across = qs_cross(edge, offset);
+    double squared_length = qs_dot(edge, edge);
+    return (qs_dot(offset, offset) <= squared_distance) |
+           ((along > 0) & (along < squared_length) &
+            (across * across <= squared_distance * squared_length));
+}
+
+static bool a_vertex_is_near(const qs_hull *vertices, const qs_hull *edges, double distance)
+{
+    for (uint32_t v = 0; v < vertices->count; v++) {
+        qs_vec2 point = qs_vertex(vertices, v);
+        if (qs_rects_beyond((qs_rect){point, point}, edges->box, distance))
+            continue;
+        for (uint32_t e = 0; e < edges->count; e++)
+            if (near_edge(qs_vertex(edges, e), qs_vertex_after(edges, e), point,
+                          distance * distance))
+                return true;
+    }
+    return false;
+}
+
+bool qs_edges_near(const qs_hull *a, const qs_hull *b, double distance)
+{
+    if (distance == 0)
+        return false;
+    if (a->count == 1)
+        return a_vertex_is_near(a, b, distance);
+    return a_vertex_is_near(b, a, distance) || (b->count > 1 && a_vertex_is_near(a, b, distance));
+}
+
+static bool hull_touches(const qs_hull *hull, double radius, const qs_shape *shape)
+{
+    double reach = radius + shape->radius;
+    for (uint32_t i = 0; i < qs_piece_count(shape); i++) {
+        qs_hull piece = qs_piece_of(shape, i);
+        if (!qs_rects_beyond(hull->box, piece.box, reach) &&
+            (qs_hulls_meet(hull, &piece) || qs_edges_near(hull, &piece, reach)))
+            return true;
+    }
+    return false;
+}
+
+bool qs_solids_touch(const qs_shape *a, const qs_shape *b)
+{
+    qs_rect b_box = qs_outline_of(b).box;
+    for (uint32_t i = 0; i < qs_piece_count(a); i++) {
+        qs_hull piece = qs_piece_of(a, i);
+        if (!qs_rects_beyond(piece.box, b_box, a->radius + b->radius) &&
+            hull_touches(&piece, a->radius, b))
+            return true;
+    }
+    return false;
+}
+
+static bool holds_a_vertex(const qs_shape *holder, const qs_shape *other)
+{
+    qs_hull outline = qs_outline_of(other);
+    for (uint32_t i = 0; i < outline.count; i++) {
+        qs_hull vertex = qs_point_hull(qs_vertex(&outline, i));
+        if (hull_touches(&vertex, other->radius, holder))
+            return true;
+    }
+    return false;
+}
+
+bool qs_vertices_touch(const qs_shape *a, const qs_shape *b)
+{
+    if (a->core && a->core->is_polygon && b->core && b->core->is_polygon)
+        return holds_a_vertex(a, b) || holds_a_vertex(b, a);
+    return qs_solids_touch(a, b);
+}
