@@ -1,0 +1,43 @@
+/* Every box against every other: the baseline that the rest are judged by. */
+#include "broadphase/index.h"
+
+typedef struct list {
+    qs_columns columns;
+    size_t count;
+} list;
+
+static bool build(void *state, const qs_index_input *input)
+{
+    list *all = state;
+    if (!qs_columns_reserve(&all->columns, input->count))
+        return false;
+    all->count = input->count;
+    for (size_t i = 0; i < all->count; i++)
+        qs_columns_put(&all->columns, i, input->boxes[input->slots[i]], input->slots[i]);
+    return true;
+}
+
+static void pair_up(const void *state, qs_scanner *scanner)
+{
+    const list *all = state;
+    qs_scan_within(scanner, &all->columns, 0, all->count);
+}
+
+static void query(const void *state, const qs_box *box, uint32_t slot, qs_scanner *scanner)
+{
+    const list *all = state;
+    qs_scan(scanner, &all->columns, 0, all->count, box, slot);
+}
+
+static void release(void *state)
+{
+    qs_columns_free(&((list *)state)->columns);
+}
+
+const qs_index_type qs_brute = {
+    .state_size = sizeof(list),
+    .build = build,
+    .pair_up = pair_up,
+    .query = query,
+    .release = release,
+};

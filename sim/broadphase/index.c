@@ -1,0 +1,21 @@
+#include "broadphase/index.h"
+
+#include "base/memory.h"
+
+#define BROADPHASES(ROW)         \
+    ROW("quadtree", qs_quadtree) \
+    ROW("brute", qs_brute)
+
+#define DECLARE(name, type) extern const qs_index_type type;
+#define NAME(name, type) name,
+#define ADDRESS(name, type) &(type),
+
+BROADPHASES(DECLARE)
+
+const char *const qs_index_names[] = {BROADPHASES(NAME) NULL};
+
+const qs_index_type *qs_index_type_at(size_t index)
+{
+    static const qs_index_type *const types[] = {BROADPHASES(ADDRESS)};
+    return index < QS_COUNT(types) ? types[index] : NULL;
+}

@@ -1,0 +1,38 @@
+/* A built-in broadphase is an index: built from some boxes, then asked for their pairs, or for the
+ * boxes that meet another. tiers.c turns any index into the interface of quadsweep_plugin.h.
+ *
+ * To add one, write one file and add a row to the table in index.c. */
+#ifndef QS_BROADPHASE_INDEX_H
+#define QS_BROADPHASE_INDEX_H
+
+#include "broadphase/scan.h"
+
+enum {
+    QS_MOST_INDEX_SETTINGS = 4
+};
+
+typedef struct qs_index_input {
+    const double *settings; /* in the order of the type's table; 0 stands for "auto" */
+    const qs_box *boxes;    /* by slot */
+    const uint32_t *slots;  /* the ones to index */
+    uint32_t count;         /* at least 1 */
+} qs_index_input;
+
+typedef struct qs_index_type {
+    qs_setting_info settings[QS_MOST_INDEX_SETTINGS]; /* those in use come first */
+    size_t state_size;                                /* the state starts zeroed */
+
+    /* Replaces the contents. False when memory runs out. */
+    bool (*build)(void *state, const qs_index_input *input);
+    void (*pair_up)(const void *state, qs_scanner *scanner);
+    void (*query)(const void *state, const qs_box *box, uint32_t slot, qs_scanner *scanner);
+    void (*release)(void *state);
+} qs_index_type;
+
+/* Ends with NULL. The first is the default. */
+extern const char *const qs_index_names[];
+
+/* In the order of the names; NULL past the last. */
+const qs_index_type *qs_index_type_at(size_t index);
+
+#endif

@@ -1,0 +1,63 @@
+#include "broadphase/scan.h"
+
+#include <stdlib.h>
+
+bool qs_columns_reserve(qs_columns *columns, size_t count)
+{
+    if (count + QS_SCAN_SLACK <= columns->capacity)
+        return true;
+    size_t capacity = count + count / 4 + 2 * (size_t)QS_SCAN_SLACK;
+    float *sides = calloc(capacity, 4 * sizeof(float) + sizeof(uint32_t));
+    if (!sides)
+        return false;
+    qs_columns_free(columns);
+    *columns = (qs_columns){sides,
+                            sides + capacity,
+                            sides + 2 * capacity,
+                            sides + 3 * capacity,
+                            (uint32_t *)(sides + 4 * capacity),
+                            capacity};
+    return true;
+}
+
+void qs_columns_free(qs_columns *columns)
+{
+    free(columns->min_x);
+}
+
+void qs_scan_portable(const qs_columns *columns, size_t begin, size_t end, const qs_box *box,
+                      uint32_t slot, qs_batch *batch)
+{
+    size_t count = batch->count;
+    for (size_t i = begin; i < end; i++) {
+        /* Writing every pair, and keeping only hits, costs less than a mispredicted branch. */
+        qs_box other = qs_columns_box(columns, i);
+        batch->a[count] = slot;
+        batch->b[count] = columns->slots[i];
+        count += qs_boxes_meet(box, &other);
+    }
+    batch->count = count;
+}
+
+qs_scan_kernel *qs_scan_kernel_for(qs_vector_path path)
+{
+#ifdef QS_HAS_X86
+    if (path == QS_PATH_AVX2)
+        return qs_scan_avx2;
+#endif
+    return qs_scan_portable;
+}
+
+void qs_scanner_flush(qs_scanner *scanner)
+{
+    scanner->sink->emit(scanner->sink, scanner->batch.a, scanner->batch.b, scanner->batch.count);
+    scanner->batch.count = 0;
+}
+
+void qs_scan_within(qs_scanner *scanner, const qs_columns *columns, size_t begin, size_t end)
+{
+    for (size_t i = begin; i + 1 < end; i++) {
+        qs_box box = qs_columns_box(columns, i);
+        qs_scan(scanner, columns, i + 1, end, &box, columns->slots[i]);
+    }
+}

@@ -1,0 +1,102 @@
+/* The inner loop of every built-in broadphase: one box against a run of boxes. */
+#ifndef QS_BROADPHASE_SCAN_H
+#define QS_BROADPHASE_SCAN_H
+
+#include "base/cpu.h"
+#include "quadsweep_plugin.h"
+
+static inline bool qs_boxes_meet(const qs_box *a, const qs_box *b)
+{
+    return (a->min_x <= b->max_x) & (b->min_x <= a->max_x) & (a->min_y <= b->max_y) &
+           (b->min_y <= a->max_y);
+}
+
+static inline float qs_minf(float a, float b)
+{
+    return a < b ? a : b;
+}
+static inline float qs_maxf(float a, float b)
+{
+    return a > b ? a : b;
+}
+
+static inline qs_box qs_box_union(qs_box a, qs_box b)
+{
+    return (qs_box){qs_minf(a.min_x, b.min_x), qs_minf(a.min_y, b.min_y), qs_maxf(a.max_x, b.max_x),
+                    qs_maxf(a.max_y, b.max_y)};
+}
+
+/* A kernel may read and write this many items past the end of a run. */
+enum {
+    QS_SCAN_SLACK = 8
+};
+
+/* Boxes, one array a side, so that a vector instruction tests several. */
+typedef struct qs_columns {
+    float *min_x, *min_y, *max_x, *max_y;
+    uint32_t *slots;
+    size_t capacity;
+} qs_columns;
+
+/* Makes room, losing the contents. False when memory runs out. */
+bool qs_columns_reserve(qs_columns *columns, size_t count);
+void qs_columns_free(qs_columns *columns);
+
+static inline void qs_columns_put(qs_columns *columns, size_t at, qs_box box, uint32_t slot)
+{
+    columns->min_x[at] = box.min_x;
+    columns->min_y[at] = box.min_y;
+    columns->max_x[at] = box.max_x;
+    columns->max_y[at] = box.max_y;
+    columns->slots[at] = slot;
+}
+
+static inline qs_box qs_columns_box(const qs_columns *columns, size_t at)
+{
+    return (qs_box){columns->min_x[at], columns->min_y[at], columns->max_x[at], columns->max_y[at]};
+}
+
+enum {
+    QS_BATCH = 512
+};
+
+/* Pairs that wait to be handed over. */
+typedef struct qs_batch {
+    size_t count;
+    uint32_t a[2 * QS_BATCH + QS_SCAN_SLACK], b[2 * QS_BATCH + QS_SCAN_SLACK];
+} qs_batch;
+
+/* Appends (slot, s) for each slot s of the run whose box meets `box`, in order. */
+typedef void qs_scan_kernel(const qs_columns *columns, size_t begin, size_t end, const qs_box *box,
+                            uint32_t slot, qs_batch *batch);
+
+qs_scan_kernel qs_scan_portable, qs_scan_avx2;
+qs_scan_kernel *qs_scan_kernel_for(qs_vector_path path);
+
+typedef struct qs_scanner {
+    qs_scan_kernel *kernel;
+    qs_pair_sink *sink;
+    uint64_t box_tests;
+    qs_batch batch;
+} qs_scanner;
+
+/* Hands over what has been found so far. */
+void qs_scanner_flush(qs_scanner *scanner);
+
+/* Pairs `slot` with each slot of the run whose box meets `box`. */
+static inline void qs_scan(qs_scanner *scanner, const qs_columns *columns, size_t begin, size_t end,
+                           const qs_box *box, uint32_t slot)
+{
+    scanner->box_tests += end - begin;
+    for (; begin < end; begin += QS_BATCH) {
+        scanner->kernel(columns, begin, end - begin > QS_BATCH ? begin + QS_BATCH : end, box, slot,
+                        &scanner->batch);
+        if (scanner->batch.count >= QS_BATCH)
+            qs_scanner_flush(scanner);
+    }
+}
+
+/* Finds every pair within a run. */
+void qs_scan_within(qs_scanner *scanner, const qs_columns *columns, size_t begin, size_t end);
+
+#endif

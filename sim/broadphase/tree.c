@@ -1,0 +1,157 @@
+#include "broadphase/tree.h"
+
+/* ---- Building ---- */
+
+bool qs_tree_begin(qs_tree *tree, const qs_index_input *input)
+{
+    tree->nodes.count = 0;
+    if (!QS_RESERVE(&tree->centres, input->count) ||
+        !QS_RESERVE(&tree->numbers, input->count + QS_SCAN_SLACK) ||
+        !qs_columns_reserve(&tree->columns, input->count))
+        return false;
+    for (; tree->numbers.count < input->count + QS_SCAN_SLACK; tree->numbers.count++)
+        tree->numbers.items[tree->numbers.count] = (uint32_t)tree->numbers.count;
+    for (uint32_t i = 0; i < input->count; i++) {
+        qs_box box = input->boxes[input->slots[i]];
+        tree->centres.items[i] = (qs_centre){
+            {(box.min_x + box.max_x) / 2, (box.min_y + box.max_y) / 2}, input->slots[i]};
+    }
+    return QS_PUSH(&tree->nodes, (qs_node){.end = input->count});
+}
+
+qs_box qs_tree_centre_bounds(const qs_tree *tree, uint32_t begin, uint32_t end)
+{
+    const float *at = tree->centres.items[begin].at;
+    qs_box bounds = {at[0], at[1], at[0], at[1]};
+    for (uint32_t i = begin + 1; i < end; i++) {
+        at = tree->centres.items[i].at;
+        bounds = qs_box_union(bounds, (qs_box){at[0], at[1], at[0], at[1]});
+    }
+    return bounds;
+}
+
+uint32_t qs_tree_partition(qs_tree *tree, uint32_t begin, uint32_t end, int axis, float split)
+{
+    qs_centre *centres = tree->centres.items;
+    uint32_t rest = begin;
+    for (uint32_t i = begin; i < end; i++) {
+        /* Swapping every time is harmless, and avoids a branch that cannot be predicted. */
+        bool below = centres[i].at[axis] < split;
+        qs_centre centre = centres[i];
+        centres[i] = centres[rest];
+        centres[rest] = centre;
+        rest += below;
+    }
+    return rest;
+}
+
+bool qs_tree_add_child(qs_tree *tree, uint32_t parent, uint32_t begin, uint32_t end)
+{
+    qs_node *node = &tree->nodes.items[parent];
+    if (node->child_count++ == 0)
+        node->first_child = (uint32_t)tree->nodes.count;
+    return QS_PUSH(&tree->nodes, (qs_node){.begin = begin, .end = end});
+}
+
+static qs_box fill_leaf(qs_tree *tree, const qs_node *leaf, const qs_box *boxes)
+{
+    qs_box bounds = boxes[tree->centres.items[leaf->begin].slot];
+    for (uint32_t i = leaf->begin; i < leaf->end; i++) {
+        uint32_t slot = tree->centres.items[i].slot;
+        qs_columns_put(&tree->columns, i, boxes[slot], slot);
+        bounds = qs_box_union(bounds, boxes[slot]);
+    }
+    return bounds;
+}
+
+void qs_tree_finish(qs_tree *tree, const qs_index_input *input)
+{
+    for (size_t i = tree->nodes.count; i-- > 0;) {
+        qs_node *node = &tree->nodes.items[i];
+        const qs_node *children = &tree->nodes.items[node->first_child];
+        node->bounds = node->child_count ? children[0].bounds : fill_leaf(tree, node, input->boxes);
+        for (uint32_t child = 1; child < node->child_count; child++)
+            node->bounds = qs_box_union(node->bounds, children[child].bounds);
+    }
+}
+
+void qs_tree_release(void *state)
+{
+    qs_tree *tree = state;
+    free(tree->nodes.items);
+    free(tree->centres.items);
+    free(tree->numbers.items);
+    qs_columns_free(&tree->columns);
+}
+
+/* ---- Searching ---- */
+
+/* Only the boxes of one leaf that reach the other's bounds can pair with anything there. */
+static void pair_leaves(const qs_tree *tree, const qs_node *a, const qs_node *b,
+                        qs_scanner *scanner)
+{
+    qs_columns numbered = tree->columns;
+    numbered.slots = tree->numbers.items;
+    scanner->box_tests += a->end - a->begin;
+    for (uint32_t begin = a->begin; begin < a->end; begin += QS_BATCH) {
+        qs_batch border;
+        border.count = 0;
+        scanner->kernel(&numbered, begin, a->end - begin > QS_BATCH ? begin + QS_BATCH : a->end,
+                        &b->bounds, 0, &border);
+        for (size_t i = 0; i < border.count; i++) {
+            qs_box box = qs_columns_box(&tree->columns, border.b[i]);
+            qs_scan(scanner, &tree->columns, b->begin, b->end, &box,
+                    tree->columns.slots[border.b[i]]);
+        }
+    }
+}
+
+static void pair_between(const qs_tree *tree, const qs_node *a, const qs_node *b,
+                         qs_scanner *scanner)
+{
+    scanner->box_tests++;
+    if (!qs_boxes_meet(&a->bounds, &b->bounds))
+        return;
+    bool open_a = a->child_count && (!b->child_count || a->end - a->begin > b->end - b->begin);
+    const qs_node *opened = open_a ? a : b;
+    if (!opened->child_count)
+        pair_leaves(tree, a, b, scanner);
+    for (uint32_t i = 0; i < opened->child_count; i++)
+        pair_between(tree, open_a ? b : a, &tree->nodes.items[opened->first_child + i], scanner);
+}
+
+static void pair_within(const qs_tree *tree, const qs_node *node, qs_scanner *scanner)
+{
+    if (!node->child_count)
+        qs_scan_within(scanner, &tree->columns, node->begin, node->end);
+    const qs_node *children = &tree->nodes.items[node->first_child];
+    for (uint32_t i = 0; i < node->child_count; i++) {
+        pair_within(tree, &children[i], scanner);
+        for (uint32_t j = 0; j < i; j++)
+            pair_between(tree, &children[j], &children[i], scanner);
+    }
+}
+
+void qs_tree_pair_up(const void *state, qs_scanner *scanner)
+{
+    const qs_tree *tree = state;
+    pair_within(tree, tree->nodes.items, scanner);
+}
+
+static void query_node(const qs_tree *tree, const qs_node *node, const qs_box *box, uint32_t slot,
+                       qs_scanner *scanner)
+{
+    if (!node->child_count)
+        qs_scan(scanner, &tree->columns, node->begin, node->end, box, slot);
+    scanner->box_tests += node->child_count;
+    const qs_node *children = &tree->nodes.items[node->first_child];
+    for (uint32_t i = 0; i < node->child_count; i++)
+        if (qs_boxes_meet(&children[i].bounds, box))
+            query_node(tree, &children[i], box, slot, scanner);
+}
+
+void qs_tree_query(const void *state, const qs_box *box, uint32_t slot, qs_scanner *scanner)
+{
+    const qs_tree *tree = state;
+    query_node(tree, tree->nodes.items, box, slot, scanner);
+}

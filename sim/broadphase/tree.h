@@ -1,0 +1,45 @@
+/* A flat tree of boxes, however it was split. Each box is in one leaf, and each node's bounds fit
+ * its contents, so nothing straddles a border. The state of an index that is built on this. */
+#ifndef QS_BROADPHASE_TREE_H
+#define QS_BROADPHASE_TREE_H
+
+#include "base/memory.h"
+#include "broadphase/index.h"
+
+/* A box by its centre, while the tree is built. */
+typedef struct qs_centre {
+    float at[2];
+    uint32_t slot;
+} qs_centre;
+
+typedef struct qs_node {
+    qs_box bounds;
+    uint32_t begin, end; /* its boxes, in the columns */
+    uint32_t first_child, child_count;
+} qs_node;
+
+typedef struct qs_tree {
+    QS_ARRAY(qs_node) nodes; /* the root is first, and children follow their parent */
+    QS_ARRAY(qs_centre) centres;
+    QS_ARRAY(uint32_t) numbers; /* 0, 1, 2, ...: scanned in place of slots, to find places */
+    qs_columns columns;
+} qs_tree;
+
+/* To build: begin, which makes a root of everything; reorder `centres` and add children; finish.
+ * Those that return a bool return false when memory runs out. */
+bool qs_tree_begin(qs_tree *tree, const qs_index_input *input);
+qs_box qs_tree_centre_bounds(const qs_tree *tree, uint32_t begin, uint32_t end);
+
+/* Moves the centres below `split` on an axis to the front of a run; returns where the rest start.
+ */
+uint32_t qs_tree_partition(qs_tree *tree, uint32_t begin, uint32_t end, int axis, float split);
+
+/* A node's children must be added one after another. */
+bool qs_tree_add_child(qs_tree *tree, uint32_t parent, uint32_t begin, uint32_t end);
+void qs_tree_finish(qs_tree *tree, const qs_index_input *input);
+
+void qs_tree_pair_up(const void *state, qs_scanner *scanner);
+void qs_tree_query(const void *state, const qs_box *box, uint32_t slot, qs_scanner *scanner);
+void qs_tree_release(void *state);
+
+#endif
