@@ -1,0 +1,135 @@
+#include "world/bodies.h"
+
+#include <string.h>
+
+#include "base/memory.h"
+
+typedef struct column {
+    size_t offset, item_size;
+} column;
+
+#define COLUMN(name)                                              \
+    {                                                             \
+        offsetof(qs_bodies, name), sizeof *((qs_bodies *)0)->name \
+    }
+
+static const column columns[] = {
+    COLUMN(position),  COLUMN(next),   COLUMN(velocity), COLUMN(leash_min),
+    COLUMN(leash_max), COLUMN(box),    COLUMN(bounds),   COLUMN(extent),
+    COLUMN(flags),     COLUMN(filter), COLUMN(id),       COLUMN(body),
+};
+
+static char *items_of(const qs_bodies *bodies, const column *which)
+{
+    char *items;
+    memcpy(&items, (const char *)bodies + which->offset, sizeof items);
+    return items;
+}
+
+static void zero(qs_bodies *bodies, size_t first, size_t count)
+{
+    for (size_t i = 0; i < QS_COUNT(columns); i++)
+        memset(items_of(bodies, &columns[i]) + first * columns[i].item_size, 0,
+               count * columns[i].item_size);
+}
+
+static bool grow(qs_bodies *bodies)
+{
+    size_t capacity = bodies->capacity ? 2 * (size_t)bodies->capacity : 64;
+    for (size_t i = 0; i < QS_COUNT(columns); i++)
+        if (!qs_resize((char *)bodies + columns[i].offset, capacity, columns[i].item_size))
+            return false;
+    if (!qs_resize(&bodies->moving, capacity / 64, sizeof(uint64_t)) ||
+        !qs_resize(&bodies->astray, capacity / 64, sizeof(uint64_t)))
+        return false;
+    bodies->capacity = (uint32_t)capacity;
+    return true;
+}
+
+bool qs_bodies_append(qs_bodies *bodies)
+{
+    if (bodies->count == bodies->capacity && !grow(bodies))
+        return false;
+    /* Vector loops read whole words of bodies, so the last word is kept filled with zeros. */
+    if (bodies->count % 64 == 0) {
+        zero(bodies, bodies->count, 64);
+        bodies->moving[bodies->count / 64] = 0;
+    }
+    bodies->id[bodies->count++] = ++bodies->last_id;
+    return true;
+}
+
+void qs_bodies_free(qs_bodies *bodies)
+{
+    for (uint32_t i = 0; i < bodies->count; i++)
+        free(bodies->body[i].core);
+    for (size_t i = 0; i < QS_COUNT(columns); i++)
+        free(items_of(bodies, &columns[i]));
+    free(bodies->moving);
+    free(bodies->astray);
+}
+
+uint32_t qs_bodies_find(const qs_bodies *bodies, qs_body_id id)
+{
+    if (id == 0 || id > bodies->last_id)
+        return QS_NONE;
+    /* Ids ascend, and only the bodies that compaction dropped separate an id from its index. */
+    uint64_t dropped = bodies->last_id - bodies->count;
+    size_t low = id - 1 > dropped ? id - 1 - dropped : 0;
+    size_t high = id < bodies->count ? id : bodies->count;
+    while (low + 1 < high) {
+        size_t middle = (low + high) / 2;
+        *(bodies->id[middle] <= id ? &low : &high) = middle;
+    }
+    bool found = low < high && bodies->id[low] == id && bodies->body[low].stage != QS_BURIED;
+    return found ? (uint32_t)low : QS_NONE;
+}
+
+static void move_run(qs_bodies *bodies, size_t to, size_t from, size_t count)
+{
+    for (size_t i = 0; to != from && count > 0 && i < QS_COUNT(columns); i++) {
+        char *items = items_of(bodies, &columns[i]);
+        size_t size = columns[i].item_size;
+        memmove(items + to * size, items + from * size, count * size);
+    }
+}
+
+void qs_bodies_compact(qs_bodies *bodies, uint32_t *new_index)
+{
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < bodies->count; i++) {
+        uint32_t first = i;
+        for (; i < bodies->count && bodies->body[i].stage != QS_BURIED; i++)
+            new_index[i] = kept + i - first;
+        if (i < bodies->count)
+            new_index[i] = QS_NONE;
+        move_run(bodies, kept, first, i - first);
+        kept += i - first;
+    }
+    zero(bodies, kept, 64 * qs_words_for(kept) - kept);
+    memset(bodies->moving, 0, qs_words_for(kept) * sizeof(uint64_t));
+    for (uint32_t i = 0; i < kept; i++)
+        if ((bodies->flags[i] & (QS_IS_ALIVE | QS_IS_STATIC)) == QS_IS_ALIVE)
+            qs_set_bit(bodies->moving, i);
+    bodies->count = kept;
+    bodies->holes = 0;
+}
+
+void qs_bodies_park(qs_bodies *bodies, uint32_t index)
+{
+    if (!isnan(bodies->position[index].x))
+        bodies->body[index].parked = bodies->position[index];
+    bodies->position[index] = bodies->next[index] = (qs_vec2){NAN, NAN};
+}
+
+void qs_bodies_turn(qs_bodies *bodies, uint32_t index, double angle)
+{
+    qs_body *body = &bodies->body[index];
+    qs_rect core_box = {{0, 0}, {0, 0}};
+    body->angle = angle;
+    if (body->core) {
+        qs_core_turn(body->core, angle);
+        core_box = body->core->box;
+    }
+    bodies->bounds[index] = qs_rect_grow(core_box, body->radius);
+}

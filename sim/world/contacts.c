@@ -1,0 +1,114 @@
+/* The exact tests, and what follows when a pair begins to touch. */
+#include "world/world.h"
+
+/* For two bodies whose bounding circles touch. */
+bool qs_pair_touches(const qs_world *world, uint32_t a, uint32_t b)
+{
+    const qs_bodies *bodies = &world->bodies;
+    if (!((bodies->flags[a] | bodies->flags[b]) & QS_IS_SHAPED))
+        return true;
+    qs_shape first = qs_shape_at(bodies, a, bodies->position[a]);
+    qs_shape second = qs_shape_at(bodies, b, bodies->position[b]);
+    /* Always in creation order, so that the answer cannot depend on who asks. */
+    return a < b ? world->touch(&first, &second) : world->touch(&second, &first);
+}
+
+qs_gap qs_pair_gap(const qs_world *world, uint32_t a, uint32_t b)
+{
+    const qs_bodies *bodies = &world->bodies;
+    qs_shape first = qs_shape_at(bodies, a, bodies->position[a]);
+    qs_shape second = qs_shape_at(bodies, b, bodies->position[b]);
+    if (!first.core && !second.core)
+        return qs_circle_gap(first.position, first.radius, second.position, second.radius);
+    return qs_shape_gap(&first, &second);
+}
+
+static void hit(qs_world *world, uint32_t index, double t)
+{
+    qs_bodies *bodies = &world->bodies;
+    qs_body *body = &bodies->body[index];
+    if (!(bodies->flags[index] & QS_IS_REACTIVE))
+        return;
+    if (body->pierce > 0) {
+        body->pierce--;
+    } else if (body->on_hit == QS_HIT_STOP) {
+        bodies->velocity[index] = (qs_vec2){0, 0};
+        qs_clear_flags(bodies, index, QS_IS_FAST);
+    } else {
+        qs_note_waypoint(world, index, t, bodies->position[index]);
+        qs_remove(world, index);
+    }
+}
+
+bool qs_pair_hits(qs_world *world, uint64_t key, double t)
+{
+    const uint8_t *flags = world->bodies.flags;
+    if (!(flags[qs_key_a(key)] & flags[qs_key_b(key)] & QS_IS_ALIVE))
+        return false;
+    hit(world, qs_key_a(key), t);
+    hit(world, qs_key_b(key), t);
+    return true;
+}
+
+static void note_early_begin(qs_world *world, uint64_t key, double t)
+{
+    qs_events *events = &world->events;
+    qs_gap gap = qs_pair_gap(world, qs_key_a(key), qs_key_b(key));
+    qs_event begin = {
+        QS_BEGIN,  world->bodies.id[qs_key_a(key)], world->bodies.id[qs_key_b(key)], t, gap.point,
+        gap.normal};
+    qs_check_memory(world, QS_PUSH(&events->early, begin) &&
+                               qs_queue_push(&events->early_order,
+                                             (qs_timed){t, key, events->early.count - 1}));
+}
+
+void qs_pair_found(qs_world *world, uint32_t pair, double t)
+{
+    qs_pair_bits *bits = qs_bits_of(world, pair);
+    if (!((bits->was | bits->found) & qs_pair_bit(pair))) {
+        uint64_t key = qs_key_of(world, pair);
+        if (!qs_pair_hits(world, key, t))
+            return;
+        note_early_begin(world, key, t);
+    }
+    bits->found |= qs_pair_bit(pair);
+}
+
+static void test_list(const qs_world *world, const qs_pairs *pairs)
+{
+    size_t words = qs_words_for(pairs->count);
+    world->kernels.circles(pairs, 0, words, world->bodies.position);
+    for (size_t word = 0; (world->any_flags & QS_IS_SHAPED) && word < words; word++) {
+        qs_pair_bits *bits = &pairs->bits[word];
+        uint32_t i;
+        QS_EACH_BIT (i, bits->touching & bits->shaped, word)
+            if (!qs_pair_touches(world, qs_key_a(pairs->keys[i]), qs_key_b(pairs->keys[i])))
+                bits->touching &= ~qs_bit(i);
+    }
+}
+
+void qs_find_contacts(qs_world *world)
+{
+    for (size_t i = 0; i < world->dying.count; i++)
+        qs_bodies_park(&world->bodies, world->dying.items[i]);
+    for (int list = 0; list < QS_LIST_COUNT; list++)
+        test_list(world, &world->cache.lists[list]);
+}
+
+size_t qs_world_contacts(const qs_world *world, qs_contact *contacts, size_t capacity)
+{
+    const qs_pairs *lists = world->cache.lists;
+    size_t at[] = {qs_pairs_next_contact(&lists[QS_KEPT], 0),
+                   qs_pairs_next_contact(&lists[QS_RECENT], 0)};
+    size_t count = world->status == QS_OK ? world->stats.contacts : 0;
+    for (size_t i = 0; i < count && i < capacity; i++) {
+        uint64_t keys[QS_LIST_COUNT];
+        for (int list = 0; list < QS_LIST_COUNT; list++)
+            keys[list] = at[list] < lists[list].count ? lists[list].keys[at[list]] : UINT64_MAX;
+        int list = keys[QS_KEPT] < keys[QS_RECENT] ? QS_KEPT : QS_RECENT;
+        contacts[i] = (qs_contact){world->bodies.id[qs_key_a(keys[list])],
+                                   world->bodies.id[qs_key_b(keys[list])]};
+        at[list] = qs_pairs_next_contact(&lists[list], at[list] + 1);
+    }
+    return count;
+}

@@ -1,0 +1,49 @@
+#include "world/kernels.h"
+
+/* Rounding never reorders two numbers, so what is strictly inside as floats is inside exactly. */
+static bool on_leash(qs_vec2 position, qs_float2 min, qs_float2 max)
+{
+    float x = (float)position.x;
+    float y = (float)position.y;
+    return (min.x < x) & (x < max.x) & (min.y < y) & (y < max.y);
+}
+
+static void drift(const qs_bodies *bodies, size_t begin, size_t end, double tick_rate, double step)
+{
+    for (size_t word = begin; word < end; word++) {
+        uint64_t astray = 0;
+        uint32_t i;
+        QS_EACH_BIT (i, bodies->moving[word], word) {
+            qs_vec2 move = qs_divide(bodies->velocity[i], tick_rate);
+            qs_vec2 next = qs_add(bodies->position[i], move);
+            bodies->next[i] = next;
+            if (qs_is_fast(move, step) ||
+                !on_leash(next, bodies->leash_min[i], bodies->leash_max[i]))
+                astray |= qs_bit(i);
+        }
+        bodies->astray[word] = astray;
+    }
+}
+
+static void circles(const qs_pairs *pairs, size_t begin, size_t end, const qs_vec2 *position)
+{
+    for (size_t word = begin; word < end; word++) {
+        uint64_t touching = 0;
+        for (size_t i = 64 * word; i < 64 * word + 64 && i < pairs->count; i++) {
+            uint64_t key = pairs->keys[i];
+            touching |= (uint64_t)qs_circles_touch(position[qs_key_a(key)], position[qs_key_b(key)],
+                                                   pairs->reach[i])
+                        << i % 64;
+        }
+        pairs->bits[word].touching = touching;
+    }
+}
+
+qs_kernels qs_kernels_for(qs_vector_path path)
+{
+#ifdef QS_HAS_X86
+    if (path == QS_PATH_AVX2)
+        return qs_kernels_avx2;
+#endif
+    return (qs_kernels){drift, circles};
+}

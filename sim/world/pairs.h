@@ -1,0 +1,64 @@
+/* A sorted list of candidate pairs, with what is known of each.
+ *
+ * Every contact is in such a list. So begins and ends come from comparing bits, already in order,
+ * with no set to search and nothing to sort. */
+#ifndef QS_WORLD_PAIRS_H
+#define QS_WORLD_PAIRS_H
+
+#include "base/sort.h"
+#include "world/bodies.h"
+
+/* A pair as one number that sorts in creation order; a < b. */
+static inline uint64_t qs_pair_key(uint32_t a, uint32_t b)
+{
+    return (uint64_t)a << 32 | b;
+}
+static inline uint32_t qs_key_a(uint64_t key)
+{
+    return (uint32_t)(key >> 32);
+}
+static inline uint32_t qs_key_b(uint64_t key)
+{
+    return (uint32_t)key;
+}
+
+/* One bit for each of 64 pairs. */
+typedef struct qs_pair_bits {
+    uint64_t was;      /* a contact of the latest finished frame */
+    uint64_t found;    /* found touching on the way, in this frame */
+    uint64_t touching; /* at the latest final test */
+    uint64_t shaped;   /* either body is */
+    uint64_t a_blocked, b_blocked;
+} qs_pair_bits;
+
+typedef struct qs_pairs {
+    size_t count, capacity;
+    uint64_t *keys;
+    double *reach; /* the square of the distance at which their bounding circles touch */
+    qs_pair_bits *bits;
+} qs_pairs;
+
+/* Empties a list, and makes room for `count` pairs. False when memory runs out. */
+bool qs_pairs_restart(qs_pairs *pairs, size_t count);
+void qs_pairs_free(qs_pairs *pairs);
+
+/* Appends a pair, for which there must be room. */
+static inline void qs_pairs_append(qs_pairs *pairs, uint64_t key, bool was)
+{
+    size_t at = pairs->count++;
+    pairs->keys[at] = key;
+    pairs->bits[at / 64].was |= (uint64_t)was << at % 64;
+}
+
+/* Fills in all that follows from the two bodies, once the last pair has been appended. */
+void qs_pairs_describe(qs_pairs *pairs, const qs_bodies *bodies);
+
+bool qs_pairs_contain(const qs_pairs *pairs, uint64_t key);
+
+/* After the bodies were compacted: keeps only the contacts, under their new indices. */
+void qs_pairs_renumber(qs_pairs *pairs, const qs_bodies *bodies, const uint32_t *new_index);
+
+/* The first contact at or after `from`; `count` if there is none. */
+size_t qs_pairs_next_contact(const qs_pairs *pairs, size_t from);
+
+#endif

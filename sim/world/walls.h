@@ -1,0 +1,41 @@
+/* Tiles and bounds, as one moving body meets them. */
+#ifndef QS_WORLD_WALLS_H
+#define QS_WORLD_WALLS_H
+
+#include "tiles/box.h"
+#include "world/world.h"
+
+/* The positions at which a shape with these bounds is inside the world's. */
+static inline qs_rect qs_room_for(const qs_world *world, qs_rect bounds)
+{
+    return (qs_rect){qs_sub(world->bounds.min, bounds.min), qs_sub(world->bounds.max, bounds.max)};
+}
+
+/* Holds a destination to the room. A body that is outside it only may not go further out. */
+static inline qs_vec2 qs_hold_in(qs_rect room, qs_vec2 from, qs_vec2 to)
+{
+    return qs_lower(qs_upper(to, qs_lower(room.min, from)), qs_upper(room.max, from));
+}
+
+/* Whether a tile could stop a body with these bounds, while its position is within `places`. */
+bool qs_tiles_near(const qs_world *world, qs_rect places, qs_rect bounds);
+
+/* One body's walls, for one frame. */
+typedef struct qs_walls {
+    uint32_t body;
+    qs_rect room;
+    bool has_tiles;
+    qs_tile_box tile_box;
+    bool rests[2]; /* by axis: it has hit a wall, and moves no more in this frame */
+    bool ended;    /* on_wall has stopped or removed the body */
+} qs_walls;
+
+qs_walls qs_walls_of(const qs_world *world, uint32_t body);
+
+/* Applies on_wall for an axis. */
+void qs_walls_hit(qs_world *world, qs_walls *walls, qs_axis axis);
+
+/* One sub-step, along x and then along y; returns where it ends. */
+qs_vec2 qs_walls_step(qs_world *world, qs_walls *walls, qs_vec2 from, qs_vec2 to);
+
+#endif

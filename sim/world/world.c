@@ -1,0 +1,148 @@
+#include "world/world.h"
+
+#include <string.h>
+
+#include "base/clock.h"
+#include "broadphase/tiers.h"
+#include "world/sized.h"
+
+/* ---- The frame ---- */
+
+typedef void stage(qs_world *world);
+
+/* Runs stages until one fails, and adds their time to a counter. */
+static void run(qs_world *world, stage *const *stages, uint64_t *clock, uint64_t *ns)
+{
+    for (; *stages && world->status == QS_OK; stages++)
+        (*stages)(world);
+    uint64_t now = qs_now_ns();
+    *ns += now - *clock;
+    *clock = now;
+}
+
+#define STAGES(...) ((stage *const[]){__VA_ARGS__, NULL})
+
+static void run_frame(qs_world *world)
+{
+    qs_frame_stats *stats = &world->stats;
+    uint64_t start = qs_now_ns();
+    uint64_t clock = start;
+    run(world, STAGES(qs_spawn, qs_steer, qs_link_blockers, qs_find_reach), &clock,
+        &stats->move_ns);
+    run(world, STAGES(qs_find_candidates), &clock, &stats->broadphase_ns);
+    run(world, STAGES(qs_advance_stepped), &clock, &stats->move_ns);
+    run(world, STAGES(qs_find_contacts), &clock, &stats->narrowphase_ns);
+    run(world, STAGES(qs_report_events, qs_order_paths, qs_apply_friction, qs_expire), &clock,
+        &stats->events_ns);
+    stats->total_ns = clock - start;
+}
+
+qs_status qs_world_step(qs_world *world, double tick_rate, qs_error *error)
+{
+    if (!(tick_rate > 0 && isfinite(tick_rate)))
+        return QS_FAIL(error, QS_INVALID, "the tick rate is %g; it must be positive", tick_rate);
+    if (world->status == QS_OK) {
+        world->tick_rate = tick_rate;
+        world->stats =
+            (qs_frame_stats){.frame = world->stats.frame + 1, .contacts = world->stats.contacts};
+        run_frame(world);
+    }
+    if (world->status != QS_OK && error)
+        *error = world->failure;
+    return world->status;
+}
+
+void qs_world_fail(qs_world *world, qs_status status, uint32_t body, const char *message)
+{
+    if (world->status != QS_OK)
+        return;
+    world->status = QS_FAIL(&world->failure, status, "%s", message);
+    world->failure.body = body == QS_NONE ? 0 : world->bodies.id[body];
+}
+
+void qs_world_stats(const qs_world *world, qs_frame_stats *stats)
+{
+    qs_copy_sized(stats, &world->stats, stats->size, sizeof *stats);
+}
+
+/* ---- Making and unmaking ---- */
+
+static qs_status set_bounds(qs_world *world, const qs_rect *bounds, qs_error *error)
+{
+    world->bounds = bounds ? *bounds : (qs_rect){{-INFINITY, -INFINITY}, {INFINITY, INFINITY}};
+    if (world->bounds.min.x <= world->bounds.max.x && world->bounds.min.y <= world->bounds.max.y)
+        return QS_OK;
+    return QS_FAIL(error, QS_INVALID,
+                   "the bounds' second corner must be right of and below the first");
+}
+
+static qs_status configure(qs_world *world, const qs_world_def *def, qs_error *error)
+{
+    static qs_touch_test *const tests[] = {[QS_SOLID] = qs_solids_touch,
+                                           [QS_OUTLINE] = qs_outlines_touch,
+                                           [QS_VERTEX] = qs_vertices_touch};
+    const qs_settings *settings = &world->settings;
+    QS_TRY(set_bounds(world, def->bounds, error));
+    QS_TRY(qs_grid_create(def, &world->grid, error));
+    QS_TRY(qs_settings_resolve(def, &world->settings, error));
+    QS_TRY(qs_vector_path_choose(def->vector_path, &world->vector_path, error));
+    world->kernels = qs_kernels_for(world->vector_path);
+    world->touch = tests[settings->narrowphase];
+    world->paths.wanted = def->record_paths;
+    world->cache.broadphase = &qs_tiers;
+    world->cache.broadphase_state =
+        qs_tiers_create(settings->index, settings->index_settings, world->vector_path);
+    return world->cache.broadphase_state ? QS_OK : QS_OUT_OF_MEMORY(error);
+}
+
+qs_status qs_world_create(const qs_world_def *def, qs_world **world, qs_error *error)
+{
+    *world = NULL;
+    qs_world_def full = qs_world_defaults();
+    QS_TRY(qs_read_sized(&full, def, "qs_world_defaults", error));
+    qs_world *made = calloc(1, sizeof *made);
+    if (!made)
+        return QS_OUT_OF_MEMORY(error);
+    qs_status status = configure(made, &full, error);
+    if (status == QS_OK)
+        *world = made;
+    else
+        qs_world_destroy(made);
+    return status;
+}
+
+static void free_cache(qs_cache *cache)
+{
+    if (cache->broadphase_state)
+        cache->broadphase->destroy(cache->broadphase_state);
+    for (int list = 0; list < QS_LIST_COUNT; list++)
+        qs_pairs_free(&cache->lists[list]);
+    QS_FREE_ALL(cache->changed.items, cache->removed.items, cache->fresh.items,
+                cache->carried.items, cache->scratch.items);
+}
+
+void qs_world_destroy(qs_world *world)
+{
+    if (!world)
+        return;
+    qs_events *events = &world->events;
+    qs_paths *paths = &world->paths;
+    qs_bodies_free(&world->bodies);
+    free_cache(&world->cache);
+    qs_links_free(&world->blockers);
+    qs_links_free(&world->neighbours);
+    QS_FREE_ALL(events->ordered.items, events->early.items, events->early_order.items,
+                events->changes.items, events->recent_changes.items, events->begun.items);
+    QS_FREE_ALL(paths->noted.items, paths->ordered.items, paths->order.items, paths->scratch.items,
+                paths->owners.items);
+    QS_FREE_ALL(world->grid.solid, world->motors.items, world->births.items, world->deaths.items,
+                world->dying.items, world->fast.items, world->met.items);
+    free(world);
+}
+
+const char *qs_world_setting(const qs_world *world, const char *name)
+{
+    if (strcmp(name, "vector_path") == 0)
+        return qs_vector_path_name(world->vector_path);
+    return qs_settings_text(&world->settings, name);
+}

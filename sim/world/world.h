@@ -1,0 +1,198 @@
+/* The world's insides, and the stages of a frame in the order that world.c runs them. */
+#ifndef QS_WORLD_WORLD_H
+#define QS_WORLD_WORLD_H
+
+#include "base/error.h"
+#include "geometry/gap.h"
+#include "geometry/touch.h"
+#include "tiles/grid.h"
+#include "world/kernels.h"
+#include "world/links.h"
+#include "world/settings.h"
+
+typedef QS_ARRAY(uint32_t) qs_indices;
+
+/* What changes a body's velocity. Most bodies have none. */
+typedef struct qs_motor {
+    uint32_t body;
+    uint32_t target; /* where `chase` was last found */
+    qs_body_id chase;
+    double chase_speed, max_speed, friction;
+    qs_vec2 acceleration;
+} qs_motor;
+
+/* Candidates are found with boxes that last for several frames. A rebuild renews every box and
+ * makes the kept list. Until the next, the pairs that new or fast bodies bring, or those that left
+ * their box, go in the short recent list. No pair is in both. */
+enum {
+    QS_KEPT,
+    QS_RECENT,
+    QS_LIST_COUNT
+};
+
+typedef struct qs_cache {
+    qs_pairs lists[QS_LIST_COUNT];
+    const qs_broadphase *broadphase;
+    void *broadphase_state;
+    qs_indices changed, removed; /* since the broadphase's last update */
+    bool renumbered;
+    bool rebuilding;      /* in this frame */
+    uint32_t frames_left; /* until a rebuild is due */
+    uint32_t horizon;     /* the frames that the next rebuild's boxes should last */
+    size_t strays;        /* slow bodies that were given a box since the last rebuild */
+    qs_keys fresh, carried, scratch;
+} qs_cache;
+
+/* A pair that began or ended at the final test. */
+typedef struct qs_change {
+    uint64_t key;
+    uint32_t pair;
+    uint32_t type; /* a qs_event_type */
+} qs_change;
+
+typedef QS_ARRAY(qs_change) qs_changes;
+
+typedef struct qs_events {
+    QS_ARRAY(qs_event) ordered;
+    QS_ARRAY(qs_event) early; /* begins found on the way */
+    qs_queue early_order;
+    qs_changes changes, recent_changes;
+    qs_keys begun; /* (event, change) for the begins that still lack a point and a normal */
+} qs_events;
+
+typedef struct qs_paths {
+    bool wanted;
+    QS_ARRAY(qs_waypoint) noted, ordered;
+    qs_keys order, scratch; /* (body, place in `noted`) */
+    qs_indices owners;      /* of `ordered` */
+} qs_paths;
+
+struct qs_world {
+    qs_settings settings;
+    qs_vector_path vector_path;
+    qs_kernels kernels;
+    qs_touch_test *touch;
+    qs_rect bounds; /* infinite if there are none */
+    qs_grid grid;
+
+    qs_bodies bodies;
+    uint32_t first_new; /* bodies from here on were added since the last frame */
+    uint32_t living, moving;
+    unsigned any_flags; /* of all bodies ever added, to skip what no body needs */
+    bool any_filters;
+    QS_ARRAY(qs_motor) motors;
+    qs_queue births, deaths; /* by frame and id */
+    qs_indices dying;
+
+    qs_cache cache;
+    qs_indices fast;
+    qs_links blockers;   /* those that each body touched at its latest test */
+    qs_links neighbours; /* each fast body's candidates */
+    qs_keys met;         /* (other, pair) for one sub-step */
+    qs_events events;
+    qs_paths paths;
+
+    double tick_rate;
+    qs_frame_stats stats;
+    qs_status status; /* the first failure, after which the world cannot step */
+    qs_error failure;
+};
+
+/* ---- Failure. A stage records it and returns; world.c then runs no more stages. ---- */
+
+void qs_world_fail(qs_world *world, qs_status status, uint32_t body, const char *message);
+
+static inline bool qs_check_memory(qs_world *world, bool allocated)
+{
+    if (!allocated)
+        qs_world_fail(world, QS_NO_MEMORY, QS_NONE, "out of memory");
+    return allocated;
+}
+
+/* ---- A pair by its place in the cache ---- */
+
+static inline uint32_t qs_pair_at(int list, size_t index)
+{
+    return (uint32_t)index * QS_LIST_COUNT + (uint32_t)list;
+}
+static inline uint64_t qs_pair_bit(uint32_t pair)
+{
+    return qs_bit(pair / QS_LIST_COUNT);
+}
+
+static inline qs_pair_bits *qs_bits_of(const qs_world *world, uint32_t pair)
+{
+    return &world->cache.lists[pair % QS_LIST_COUNT].bits[pair / QS_LIST_COUNT / 64];
+}
+
+static inline uint64_t qs_key_of(const qs_world *world, uint32_t pair)
+{
+    return world->cache.lists[pair % QS_LIST_COUNT].keys[pair / QS_LIST_COUNT];
+}
+
+/* Whether `other` blocks `body`, of the two in a pair. */
+static inline bool qs_is_blocked_by(const qs_world *world, uint32_t pair, uint32_t body,
+                                    uint32_t other)
+{
+    const qs_pair_bits *bits = qs_bits_of(world, pair);
+    return (body < other ? bits->a_blocked : bits->b_blocked) & qs_pair_bit(pair);
+}
+
+/* ---- life.c: bodies come and go ---- */
+void qs_spawn(qs_world *world);
+void qs_remove(qs_world *world, uint32_t body);
+void qs_expire(qs_world *world);
+
+/* ---- motors.c: chase, acceleration, the speed cap and friction ---- */
+void qs_steer(qs_world *world);
+void qs_apply_friction(qs_world *world);
+void qs_drop_motor(qs_world *world, uint32_t body);
+
+/* ---- reach.c: where each body is heading, and the box that holds its move ---- */
+void qs_find_reach(qs_world *world);
+void qs_note_changed(qs_world *world, uint32_t body);
+void qs_fit_static(qs_world *world, uint32_t body);
+
+/* ---- candidates.c: the broadphase, and the lists that keep its pairs ---- */
+void qs_find_candidates(qs_world *world);
+
+/* Fills `neighbours` for the bodies that have `flag`. */
+void qs_link_neighbours(qs_world *world, unsigned flag, bool any_kept);
+
+/* ---- response.c: what blockers do ---- */
+void qs_link_blockers(qs_world *world);
+
+/* Amends the destination of a body at `from`. Bodies before `moved` are already at `next`. */
+qs_vec2 qs_respond(const qs_world *world, uint32_t body, qs_vec2 from, qs_vec2 to, uint32_t moved);
+
+/* ---- stepped.c: the advance of `substep` and `discrete` ---- */
+void qs_advance_stepped(qs_world *world);
+
+/* ---- contacts.c: exact tests, and what a hit does ---- */
+bool qs_pair_touches(const qs_world *world, uint32_t a, uint32_t b);
+qs_gap qs_pair_gap(const qs_world *world, uint32_t a, uint32_t b);
+
+/* Records that a pair touches at time `t`, on the way to its final positions. */
+void qs_pair_found(qs_world *world, uint32_t pair, double t);
+
+/* Applies on_hit to a pair that begins. False if it cannot, because one has been removed. */
+bool qs_pair_hits(qs_world *world, uint64_t key, double t);
+void qs_find_contacts(qs_world *world);
+
+/* ---- events.c ---- */
+void qs_report_events(qs_world *world);
+
+/* ---- paths.c ---- */
+
+/* A waypoint replaces any of that body's that are not earlier. */
+void qs_add_waypoint(qs_world *world, uint32_t body, double t, qs_vec2 position);
+
+static inline void qs_note_waypoint(qs_world *world, uint32_t body, double t, qs_vec2 position)
+{
+    if (world->paths.wanted)
+        qs_add_waypoint(world, body, t, position);
+}
+
+void qs_order_paths(qs_world *world);
+
+#endif
