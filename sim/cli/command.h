@@ -1,0 +1,29 @@
+/* What a command is. To add one, define a qs_command in a file of its own and list it in
+ * commands.c. */
+#ifndef QS_CLI_COMMAND_H
+#define QS_CLI_COMMAND_H
+
+#include "cli/arguments.h"
+
+typedef struct qs_example {
+    const char *purpose, *arguments;
+} qs_example;
+
+typedef struct qs_command {
+    const char *name;
+    const char *operands; /* as the usage line shows them; at least one is needed */
+    const char *summary;  /* for the list of commands */
+    const char *description;
+    const qs_option *options;   /* ends with a zeroed row */
+    const qs_example *examples; /* likewise */
+
+    /* Sets *found for a finding, such as a failed expectation. */
+    qs_status (*run)(const qs_arguments *arguments, bool *found, qs_error *error);
+} qs_command;
+
+/* Ends with NULL. */
+extern const qs_command *const qs_commands[];
+
+qs_status qs_find_command(const char *name, const qs_command **command, qs_error *error);
+
+#endif

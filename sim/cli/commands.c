@@ -1,0 +1,36 @@
+#include "cli/command.h"
+
+#include <string.h>
+#include <unistd.h>
+
+#include "base/error.h"
+#include "base/words.h"
+
+extern const qs_command qs_run_command;
+
+const qs_command *const qs_commands[] = {
+    &qs_run_command,
+    NULL,
+};
+
+qs_status qs_find_command(const char *name, const qs_command **command, qs_error *error)
+{
+    qs_suggestion suggestion = {.typed = name};
+    for (size_t i = 0; qs_commands[i]; i++) {
+        *command = qs_commands[i];
+        if (strcmp((*command)->name, name) == 0)
+            return QS_OK;
+        qs_suggestion_offer(&suggestion, (*command)->name);
+    }
+    qs_suggestion_offer(&suggestion, "help");
+    qs_suggestion_offer(&suggestion, "--help");
+    qs_suggestion_offer(&suggestion, "--version");
+    qs_error_set(error, "unknown command \"%s\"", name);
+    if (suggestion.best)
+        qs_error_append(error, "; did you mean \"%s\"?", suggestion.best);
+    else if (access(name, F_OK) == 0)
+        qs_error_append(error, "; did you mean \"quadsweep run %s\"?", name);
+    else
+        qs_error_append(error, "; \"quadsweep --help\" lists the commands");
+    return QS_INVALID;
+}

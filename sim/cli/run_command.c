@@ -1,0 +1,123 @@
+/* quadsweep run */
+#include "base/error.h"
+#include "cli/command.h"
+#include "cli/job.h"
+#include "cli/progress_bar.h"
+#include "cli/run_summary.h"
+
+enum {
+    MOST_REPEATS = 1000000
+};
+
+static bool any_failed(const qs_scenario *scenario, const qs_run_report *report)
+{
+    for (size_t i = 0; i < scenario->expectations.count; i++)
+        if (qs_checker_verdicts(report->checker)[i].outcome == QS_FAILED)
+            return true;
+    return false;
+}
+
+static qs_status run_one(FILE *out, const qs_scenario *scenario, qs_run_options options,
+                         size_t *failures, qs_error *error)
+{
+    qs_progress_bar bar;
+    qs_run_report report;
+    options.progress = qs_progress_bar_start(&bar);
+    qs_status status = qs_run(scenario, &options, &report, error);
+    qs_progress_bar_clear(&bar);
+    if (status == QS_OK) {
+        qs_print_run_summary(out, scenario, &options, &report);
+        *failures += any_failed(scenario, &report);
+    }
+    qs_run_report_free(&report);
+    return status;
+}
+
+static qs_status run_several(const qs_job *job, qs_run_options options, size_t *failures,
+                             qs_error *error)
+{
+    if (options.writer)
+        qs_results_begin(options.writer);
+    for (size_t i = 0; i < job->scenarios.count; i++) {
+        QS_TRY(run_one(job->summary, job->scenarios.items[i], options, failures, error));
+        fputc('\n', job->summary);
+        fflush(job->summary);
+    }
+    if (options.writer)
+        qs_results_end(options.writer);
+    fprintf(job->summary, "%zu scenarios, %zu with a failed expectation\n", job->scenarios.count,
+            *failures);
+    return QS_OK;
+}
+
+static qs_status run_job(qs_job *job, const qs_arguments *arguments, size_t *failures,
+                         qs_error *error)
+{
+    qs_run_options options = {
+        .repeats = 1,
+        .vector_path = qs_option_text(arguments, "vector"),
+        .parts = {.timings = !qs_option_given(arguments, "no-timings"),
+                  .events = qs_option_given(arguments, "events"),
+                  .state = qs_option_given(arguments, "state")},
+    };
+    QS_TRY(qs_option_count(arguments, "repeat", 1, MOST_REPEATS, &options.repeats, error));
+    QS_TRY(qs_job_open_output(job, arguments, error));
+    QS_TRY(qs_job_load_scenarios(job, arguments, error));
+
+    qs_writer writer = {.output = job->output};
+    options.writer = job->output ? &writer : NULL;
+    if (job->scenarios.count == 1)
+        QS_TRY(run_one(job->summary, job->scenarios.items[0], options, failures, error));
+    else
+        QS_TRY(run_several(job, options, failures, error));
+    if (job->output)
+        return qs_output_commit(job->output, error);
+    if (options.parts.events || options.parts.state)
+        fputs("\n--events and --state go into the result file: add -o FILE, or -o -\n",
+              job->summary);
+    return QS_OK;
+}
+
+static qs_status run(const qs_arguments *arguments, bool *found, qs_error *error)
+{
+    qs_job job = {0};
+    size_t failures = 0;
+    qs_status status = run_job(&job, arguments, &failures, error);
+    qs_job_close(&job);
+    *found = failures > 0;
+    return status;
+}
+
+static const qs_option run_options[] = {
+    QS_OUTPUT_OPTION,
+    QS_SET_OPTION,
+    {"events", 0, NULL, "add every contact's begin and end to the result"},
+    {"state", 0, NULL, "add the bodies that are alive at the end"},
+    {"no-timings", 0, NULL, "leave out times and machine, so that runs match byte for byte"},
+    {"repeat", 0, "N", "run N times, and keep each frame's fastest"},
+    {"vector", 0, "NAME", "use this vector path, such as portable, in place of the best"},
+    QS_HELP_OPTION,
+    {0},
+};
+
+static const qs_example run_examples[] = {
+    {"Simulate a horde, and save each frame's timings and counts",
+     "scenarios/horde.json -o result.json"},
+    {"Try another setting without editing the file",
+     "scenarios/horde.json --set pipeline.broadphase=brute --set frames=60"},
+    {"Print every contact", "scenarios/platformer.json --events -o -"},
+    {"Run scenarios as tests", "scenarios/cases/*.json"},
+    {0},
+};
+
+const qs_command qs_run_command = {
+    .name = "run",
+    .operands = "SCENARIO...",
+    .summary = "simulate scenarios, time them and check their expectations",
+    .description =
+        "Simulates each scenario, prints a summary and checks what the scenario expects.\n"
+        "A SCENARIO is a JSON file, or - for standard input.",
+    .options = run_options,
+    .examples = run_examples,
+    .run = run,
+};

@@ -1,0 +1,60 @@
+#include "cli/terminal.h"
+
+#include "base/memory.h"
+#include "base/number.h"
+#include "io/text.h"
+
+/* Control characters, line separators, and those that reverse the direction of writing. */
+static bool steers_terminal(uint32_t character)
+{
+    return character < ' ' || (character >= 0x7f && character < 0xa0) ||
+           (character >= 0x2028 && character <= 0x202e) ||
+           (character >= 0x2066 && character <= 0x2069);
+}
+
+void qs_print_text(FILE *out, const char *text)
+{
+    while (*text) {
+        uint32_t character = 0;
+        size_t length = qs_utf8_decode(text, &character);
+        if (length > 0 && !steers_terminal(character))
+            fwrite(text, 1, length, out);
+        else if (length > 1)
+            fprintf(out, "\\u%04x", (unsigned)character);
+        else
+            fprintf(out, "\\x%02x", (unsigned)(uint8_t)*text);
+        text += length > 0 ? length : 1;
+    }
+}
+
+qs_figure qs_grouped(uint64_t count)
+{
+    char digits[QS_NUMBER_SIZE];
+    size_t length = qs_format_count(count, digits);
+    qs_figure figure = {0};
+    char *at = figure.text;
+    for (size_t i = 0; i < length; i++) {
+        if (i > 0 && (length - i) % 3 == 0)
+            *at++ = ',';
+        *at++ = digits[i];
+    }
+    return figure;
+}
+
+qs_figure qs_duration(uint64_t ns)
+{
+    static const char *const units[] = {"ns", "us", "ms", "s"};
+    double amount = (double)ns;
+    size_t unit = 0;
+    for (; amount >= 999.5 && unit + 1 < QS_COUNT(units); unit++)
+        amount /= 1000;
+    int decimals = unit == 0 ? 0 : (amount < 99.95) + (amount < 9.995);
+    qs_figure figure;
+    snprintf(figure.text, sizeof figure.text, "%.*f %s", decimals, amount, units[unit]);
+    return figure;
+}
+
+const char *qs_plural(uint64_t count)
+{
+    return count == 1 ? "" : "s";
+}

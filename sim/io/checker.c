@@ -1,0 +1,252 @@
+#include "io/checker.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+#include "base/error.h"
+#include "base/number.h"
+#include "base/vec.h"
+
+/* A sentence is built in a qs_error, which appends safely. */
+typedef qs_error sentence;
+
+typedef struct watch {
+    const qs_expectation *expectation;
+    qs_verdict *verdict;
+    bool settled;
+    bool seen;                   /* one of its bodies has existed */
+    uint64_t enrolled;           /* how many of its bodies have been put on `bodies` */
+    QS_ARRAY(qs_body_id) bodies; /* those not yet removed */
+} watch;
+
+struct qs_checker {
+    const qs_scenario *scenario;
+    const qs_player *player;
+    uint64_t frame;
+    watch *watches;
+    qs_verdict *verdicts;
+};
+
+/* ---- Words ---- */
+
+static void say_number(sentence *text, const char *before, double value)
+{
+    char digits[QS_NUMBER_SIZE];
+    qs_format_real(value, digits);
+    qs_error_append(text, "%s%s", before, digits);
+}
+
+static void say_point(sentence *text, const char *before, qs_vec2 point)
+{
+    qs_error_append(text, "%s", before);
+    say_number(text, "(", point.x);
+    say_number(text, ", ", point.y);
+    qs_error_append(text, ")");
+}
+
+static const char *verb_of(const qs_expectation *expectation)
+{
+    if (expectation->kind == QS_EXPECT_NO_CONTACT)
+        return "never touches";
+    if (expectation->kind == QS_EXPECT_CONTACT)
+        return expectation->frame || !isnan(expectation->t) ? "first touches" : "touches";
+    if (expectation->always)
+        return "stays";
+    return expectation->frame ? "is" : "ends";
+}
+
+static char *describe(const qs_expectation *expectation)
+{
+    sentence text;
+    qs_error_set(&text, "%s %s ", expectation->names[0], verb_of(expectation));
+    if (expectation->kind == QS_EXPECT_POSITION) {
+        say_point(&text, "at ", expectation->area.min);
+    } else if (expectation->kind == QS_EXPECT_INSIDE) {
+        say_point(&text, "between ", expectation->area.min);
+        say_point(&text, " and ", expectation->area.max);
+    } else {
+        qs_error_append(&text, "%s", expectation->names[1]);
+    }
+    if (expectation->frame)
+        qs_error_append(&text, " in frame %" PRIu32, expectation->frame);
+    if (!isnan(expectation->t))
+        say_number(&text, " at t = ", expectation->t);
+    return strdup(text.message);
+}
+
+/* ---- Judging. These return false when memory runs out. ---- */
+
+/* `instead` is NULL if the expectation held. */
+static bool settle(const qs_checker *checker, watch *item, const char *instead)
+{
+    qs_verdict *verdict = item->verdict;
+    item->settled = true;
+    verdict->frame = checker->frame;
+    if (!instead) {
+        verdict->outcome = item->expectation->known_bug ? QS_MENDED : QS_HELD;
+        return true;
+    }
+    verdict->outcome = item->expectation->known_bug ? QS_KNOWN_BUG : QS_FAILED;
+    verdict->instead = strdup(instead);
+    return verdict->instead != NULL;
+}
+
+static bool covers(qs_body_ref name, qs_body_ref body)
+{
+    return name.spawner == body.spawner && (name.number == 0 || name.number == body.number);
+}
+
+static bool concerns(const qs_checker *checker, const qs_body_ref *pair, const qs_event *event)
+{
+    qs_body_ref a = qs_player_ref(checker->player, event->a);
+    qs_body_ref b = qs_player_ref(checker->player, event->b);
+    return (covers(pair[0], a) && covers(pair[1], b)) || (covers(pair[0], b) && covers(pair[1], a));
+}
+
+static bool judge_first_contact(const qs_checker *checker, watch *item, const qs_event *event)
+{
+    const qs_expectation *wanted = item->expectation;
+    if (wanted->kind == QS_EXPECT_CONTACT && (!wanted->frame || wanted->frame == checker->frame) &&
+        (isnan(wanted->t) || fabs(event->t - wanted->t) <= wanted->tolerance))
+        return settle(checker, item, NULL);
+    sentence text;
+    qs_name_buffer a;
+    qs_name_buffer b;
+    qs_error_set(&text, "%s and %s first touched in frame %" PRIu64,
+                 qs_player_name(checker->player, event->a, &a),
+                 qs_player_name(checker->player, event->b, &b), checker->frame);
+    say_number(&text, " at t = ", event->t);
+    return settle(checker, item, text.message);
+}
+
+static bool watch_pair(const qs_checker *checker, watch *item)
+{
+    size_t count = 0;
+    const qs_event *events = qs_world_events(qs_player_world(checker->player), &count);
+    for (size_t i = 0; i < count; i++)
+        if (events[i].type == QS_BEGIN && concerns(checker, item->expectation->bodies, &events[i]))
+            return judge_first_contact(checker, item, &events[i]);
+    if (checker->frame < checker->scenario->frames)
+        return true;
+    bool wanted = item->expectation->kind == QS_EXPECT_CONTACT;
+    return settle(checker, item, wanted ? "they never touched" : NULL);
+}
+
+static bool enrol_new_bodies(const qs_checker *checker, watch *item)
+{
+    qs_body_ref name = item->expectation->bodies[0];
+    for (; item->enrolled < qs_player_count(checker->player, name); item->enrolled++)
+        if (!QS_PUSH(&item->bodies, qs_player_id(checker->player, name, item->enrolled)))
+            return false;
+    return true;
+}
+
+static bool is_in_place(const qs_expectation *wanted, qs_vec2 position)
+{
+    return qs_rects_meet(qs_rect_grow(wanted->area, wanted->tolerance),
+                         (qs_rect){position, position});
+}
+
+static bool report_stray(const qs_checker *checker, watch *item, qs_body_id id,
+                         const qs_body_state *state)
+{
+    sentence text;
+    qs_name_buffer name;
+    qs_error_set(&text, "%s was %s", qs_player_name(checker->player, id, &name),
+                 state->life == QS_REMOVED ? "removed " : "");
+    say_point(&text, "at ", state->position);
+    qs_error_append(&text, " in frame %" PRIu64, checker->frame);
+    return settle(checker, item, text.message);
+}
+
+static bool watch_place(const qs_checker *checker, watch *item)
+{
+    const qs_expectation *wanted = item->expectation;
+    if (wanted->frame > checker->scenario->frames)
+        return settle(checker, item, "the run ends before that frame");
+    if (!enrol_new_bodies(checker, item))
+        return false;
+    bool due = checker->frame == (wanted->frame ? wanted->frame : checker->scenario->frames);
+    size_t kept = 0;
+    for (size_t i = 0; i < item->bodies.count; i++) {
+        qs_body_id id = item->bodies.items[i];
+        qs_body_state state = {.size = sizeof state};
+        if (!qs_body_get(qs_player_world(checker->player), id, &state))
+            continue;
+        item->bodies.items[kept++] = id;
+        if (state.life == QS_WAITING)
+            continue;
+        item->seen = true;
+        bool judged = due || wanted->always || state.life == QS_REMOVED;
+        if (judged && !is_in_place(wanted, state.position))
+            return report_stray(checker, item, id, &state);
+    }
+    item->bodies.count = kept;
+    return !due || settle(checker, item, item->seen ? NULL : "it had not spawned");
+}
+
+qs_status qs_checker_observe(qs_checker *checker, const qs_player *player, qs_error *error)
+{
+    checker->player = player;
+    checker->frame++;
+    for (size_t i = 0; i < checker->scenario->expectations.count; i++) {
+        watch *item = &checker->watches[i];
+        if (item->settled)
+            continue;
+        bool is_pair = item->expectation->names[1] != NULL;
+        if (!(is_pair ? watch_pair(checker, item) : watch_place(checker, item)))
+            return QS_OUT_OF_MEMORY(error);
+    }
+    return QS_OK;
+}
+
+/* ---- Lifetime ---- */
+
+static bool set_up(qs_checker *checker, const qs_scenario *scenario)
+{
+    size_t count = scenario->expectations.count;
+    checker->scenario = scenario;
+    checker->watches = calloc(count + 1, sizeof *checker->watches);
+    checker->verdicts = calloc(count + 1, sizeof *checker->verdicts);
+    if (!checker->watches || !checker->verdicts)
+        return false;
+    for (size_t i = 0; i < count; i++) {
+        const qs_expectation *expectation = &scenario->expectations.items[i];
+        checker->watches[i] = (watch){.expectation = expectation, .verdict = &checker->verdicts[i]};
+        checker->verdicts[i].expected = describe(expectation);
+        if (!checker->verdicts[i].expected)
+            return false;
+    }
+    return true;
+}
+
+qs_status qs_checker_create(const qs_scenario *scenario, qs_checker **checker, qs_error *error)
+{
+    *checker = calloc(1, sizeof **checker);
+    if (*checker && set_up(*checker, scenario))
+        return QS_OK;
+    qs_checker_destroy(*checker);
+    *checker = NULL;
+    return QS_OUT_OF_MEMORY(error);
+}
+
+void qs_checker_destroy(qs_checker *checker)
+{
+    if (!checker)
+        return;
+    size_t count =
+        checker->watches && checker->verdicts ? checker->scenario->expectations.count : 0;
+    for (size_t i = 0; i < count; i++) {
+        free(checker->watches[i].bodies.items);
+        free(checker->verdicts[i].expected);
+        free(checker->verdicts[i].instead);
+    }
+    free(checker->watches);
+    free(checker->verdicts);
+    free(checker);
+}
+
+const qs_verdict *qs_checker_verdicts(const qs_checker *checker)
+{
+    return checker->verdicts;
+}

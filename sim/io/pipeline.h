@@ -1,0 +1,17 @@
+/* Between a nested `pipeline` object and the engine's dotted settings. Only the engine knows which
+ * settings there are. */
+#ifndef QS_IO_PIPELINE_H
+#define QS_IO_PIPELINE_H
+
+#include "io/field.h"
+#include "io/scenario.h"
+#include "io/writer.h"
+
+/* Appends to `settings`. Call qs_settings_free even if it fails. */
+qs_status qs_read_pipeline(qs_field pipeline, qs_setting_list *settings);
+void qs_settings_free(qs_setting_list *settings);
+
+/* Every setting as the world resolved it, in the form that a scenario takes. */
+void qs_write_pipeline(qs_writer *writer, const char *key, const qs_world *world);
+
+#endif

@@ -1,0 +1,159 @@
+#include "io/scenario.h"
+
+#include <string.h>
+
+#include "io/body.h"
+#include "io/json.h"
+#include "io/keys.h"
+#include "io/limits.h"
+#include "io/override.h"
+#include "io/pipeline.h"
+#include "io/sections.h"
+#include "io/text.h"
+#include "io/tile_map.h"
+
+/* Past this, a JSON number may not be the one that was typed. */
+#define LARGEST_SEED ((INT64_C(1) << 53) - 1)
+
+/* This comes first: a newer file's unknown keys are not typing slips. */
+static qs_status check_format(qs_field field)
+{
+    if (json_number_value(field.value) > QS_FORMAT)
+        return QS_REFUSE(field,
+                         "this file has format %g, which is newer than this quadsweep reads "
+                         "(%d); upgrade quadsweep",
+                         json_number_value(field.value), QS_FORMAT);
+    if (field.value && json_number_value(field.value) != QS_FORMAT)
+        return QS_MISMATCH(field, "1");
+    return QS_OK;
+}
+
+static char *copy_stem(const char *path)
+{
+    const char *slash = strrchr(path, '/');
+    const char *file = slash ? slash + 1 : path;
+    const char *dot = strrchr(file, '.');
+    return strndup(file, dot && dot > file ? (size_t)(dot - file) : strlen(file));
+}
+
+static qs_status read_labels(qs_scenario *scenario, const qs_field *root)
+{
+    const char *schema = NULL;
+    const char *name = NULL;
+    QS_TRY(qs_read_text(qs_member(root, "$schema"), &schema));
+    QS_TRY(qs_read_text(qs_member(root, "description"), &scenario->description));
+    QS_TRY(qs_read_text(qs_member(root, "name"), &name));
+    scenario->name = name ? strdup(name) : copy_stem(root->key);
+    scenario->source = strdup(root->key);
+    return scenario->name && scenario->source ? QS_OK : QS_OUT_OF_MEMORY(root->error);
+}
+
+static qs_status read_run(qs_scenario *scenario, const qs_field *root)
+{
+    int64_t seed = 1;
+    scenario->frames = 600;
+    scenario->tick_rate = 60;
+    QS_TRY(qs_read_count(qs_member(root, "frames"), 1, QS_MAX_FRAMES, &scenario->frames));
+    QS_TRY(qs_read_number(qs_member(root, "tick_rate"), QS_POSITIVE, &scenario->tick_rate));
+    QS_TRY(qs_read_integer(qs_member(root, "seed"), -LARGEST_SEED, LARGEST_SEED, &seed));
+    scenario->seed = (uint64_t)seed;
+    return QS_OK;
+}
+
+static qs_status read_world(qs_scenario *scenario, const qs_field *root)
+{
+    scenario->bounded = qs_has(root, "bounds");
+    QS_TRY(qs_read_rect(qs_member(root, "bounds"), &scenario->bounds));
+    QS_TRY(qs_read_pipeline(qs_member(root, "pipeline"), &scenario->settings));
+    QS_TRY(qs_read_tile_map(qs_member(root, "tiles"), &scenario->tiles));
+
+    /* Only the engine knows which settings go together. */
+    qs_world_def def = qs_scenario_world(scenario);
+    qs_world *trial = NULL;
+    qs_status status = qs_world_create(&def, &trial, root->error);
+    if (status == QS_OK)
+        qs_world_destroy(trial);
+    else
+        qs_field_locate(*root);
+    return status;
+}
+
+static qs_status read_scenario(qs_scenario *scenario, qs_field root)
+{
+    QS_TRY(check_format(qs_member(&root, "format")));
+    QS_TRY(qs_read_object(root, qs_scenario_keys));
+    QS_TRY(read_labels(scenario, &root));
+    QS_TRY(read_run(scenario, &root));
+    QS_TRY(read_world(scenario, &root));
+    QS_TRY(qs_read_cast(scenario, &root));
+    QS_TRY(qs_read_inputs(scenario, qs_member(&root, "inputs")));
+    QS_TRY(qs_read_hitches(scenario, qs_member(&root, "hitches")));
+    return qs_read_expectations(scenario, qs_member(&root, "expect"));
+}
+
+qs_status qs_scenario_parse(json_t *document, const char *source, qs_scenario **scenario,
+                            qs_error *error)
+{
+    *scenario = calloc(1, sizeof **scenario);
+    if (!*scenario)
+        return QS_OUT_OF_MEMORY(error);
+    (*scenario)->document = json_incref(document);
+    qs_status status = read_scenario(*scenario, qs_root(document, source, error));
+    if (status != QS_OK) {
+        qs_scenario_destroy(*scenario);
+        *scenario = NULL;
+    }
+    return status;
+}
+
+qs_status qs_scenario_load(const char *path, const char *const *overrides, size_t override_count,
+                           qs_scenario **scenario, qs_error *error)
+{
+    json_t *document = NULL;
+    QS_TRY(qs_json_load(path, &document, error));
+    qs_status status = QS_OK;
+    for (size_t i = 0; i < override_count && status == QS_OK; i++)
+        status = qs_override(document, overrides[i], error);
+    if (status == QS_OK)
+        status = qs_scenario_parse(document, qs_input_label(path), scenario, error);
+    else
+        qs_error_prepend(error, "%s: ", qs_input_label(path));
+    json_decref(document);
+    return status;
+}
+
+void qs_scenario_destroy(qs_scenario *scenario)
+{
+    if (!scenario)
+        return;
+    for (size_t i = 0; i < scenario->bodies.count; i++)
+        qs_body_def_free(&scenario->bodies.items[i].def);
+    for (size_t i = 0; i < scenario->spawners.count; i++)
+        qs_body_def_free(&scenario->spawners.items[i].body);
+    free(scenario->bodies.items);
+    free(scenario->spawners.items);
+    free(scenario->inputs.items);
+    free(scenario->hitches.items);
+    free(scenario->expectations.items);
+    free(scenario->tiles.cells);
+    qs_settings_free(&scenario->settings);
+    free(scenario->name);
+    free(scenario->source);
+    json_decref(scenario->names);
+    json_decref(scenario->document);
+    free(scenario);
+}
+
+qs_world_def qs_scenario_world(const qs_scenario *scenario)
+{
+    qs_world_def def = qs_world_defaults();
+    def.settings = scenario->settings.items;
+    def.setting_count = scenario->settings.count;
+    def.bounds = scenario->bounded ? &scenario->bounds : NULL;
+    def.tiles = scenario->tiles.cells;
+    def.tile_columns = scenario->tiles.columns;
+    def.tile_rows = scenario->tiles.rows;
+    def.tile_size = scenario->tiles.size;
+    def.tile_origin = scenario->tiles.origin;
+    return def;
+}

@@ -1,0 +1,24 @@
+/* The readers of a scenario's longer sections, for scenario.c. Each may use what the ones above it
+ * have read. */
+#ifndef QS_IO_SECTIONS_H
+#define QS_IO_SECTIONS_H
+
+#include "io/field.h"
+#include "io/scenario.h"
+
+/* Gives an empty QS_ARRAY `total` zeroed items. False when memory runs out. */
+#define QS_ALLOCATE(array, total)                                      \
+    (((array)->items = calloc((total) + 1, sizeof *(array)->items)) && \
+     ((array)->count = (array)->capacity = (total), true))
+
+/* `bodies` and `spawners`. */
+qs_status qs_read_cast(qs_scenario *scenario, const qs_field *root);
+
+/* For qs_read_cast: when and how a spawner places the `body` that it already has. */
+qs_status qs_read_pattern(const qs_scenario *scenario, const qs_field *field, qs_spawner *spawner);
+
+qs_status qs_read_inputs(qs_scenario *scenario, qs_field list);
+qs_status qs_read_hitches(qs_scenario *scenario, qs_field list);
+qs_status qs_read_expectations(qs_scenario *scenario, qs_field list);
+
+#endif

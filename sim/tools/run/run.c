@@ -1,0 +1,142 @@
+#include "tools/run/run.h"
+
+#include <inttypes.h>
+
+#include "base/error.h"
+#include "base/random.h"
+
+typedef struct runner {
+    const qs_scenario *scenario;
+    const qs_run_options *options;
+    qs_run_report *report;
+    qs_result result;
+    uint32_t repeat;               /* from 0; only the last is recorded */
+    uint64_t *hashes;              /* a frame's, if there are repeats */
+    uint64_t *ns[QS_TIMING_COUNT]; /* a frame's fastest, if there are timings */
+} runner;
+
+static bool allocate(runner *run)
+{
+    size_t frames = run->scenario->frames;
+    for (size_t i = 0; i < QS_TIMING_COUNT && run->options->parts.timings; i++)
+        if (!qs_resize(&run->ns[i], frames, sizeof(uint64_t)))
+            return false;
+    return run->options->repeats == 1 || qs_resize(&run->hashes, frames, sizeof(uint64_t));
+}
+
+static qs_status check_hash(runner *run, uint32_t index, uint64_t hash, qs_error *error)
+{
+    if (run->repeat == 0)
+        run->hashes[index] = hash;
+    if (run->hashes[index] == hash)
+        return QS_OK;
+    return QS_FAIL(error, QS_INVALID,
+                   "%s: frame %" PRIu32 ": repeat %" PRIu32 " has another hash than the first; "
+                   "this is a fault in quadsweep, so please report it",
+                   run->scenario->source, index + 1, run->repeat + 1);
+}
+
+/* Keeps all the stages of the fastest repeat, so that they still add up, and hands them back. */
+static void keep_fastest(runner *run, uint32_t index, qs_measures *measures)
+{
+    bool faster = run->repeat == 0 || measures->ns[QS_TOTAL_NS] < run->ns[QS_TOTAL_NS][index];
+    for (size_t i = 0; i < QS_TIMING_COUNT; i++) {
+        if (faster)
+            run->ns[i][index] = measures->ns[i];
+        measures->ns[i] = run->ns[i][index];
+    }
+}
+
+static qs_status record_frame(runner *run, const qs_measures *measures, uint64_t hash,
+                              qs_error *error)
+{
+    qs_run_report *report = run->report;
+    report->summary.frames++;
+    report->summary.hash = qs_mix(report->summary.hash + hash + report->summary.frames);
+    for (size_t i = 0; i < QS_COUNTER_COUNT; i++) {
+        report->summary.counts[i] += measures->counts[i];
+        if (measures->counts[i] > report->peaks[i])
+            report->peaks[i] = measures->counts[i];
+    }
+    QS_TRY(qs_checker_observe(report->checker, report->player, error));
+    if (!run->options->writer)
+        return QS_OK;
+    return qs_result_frame(&run->result, measures, hash, error);
+}
+
+static bool is_recording(const runner *run)
+{
+    return run->repeat + 1 == run->options->repeats;
+}
+
+static qs_status play_frame(runner *run, uint32_t index, qs_error *error)
+{
+    qs_frame_stats stats;
+    QS_TRY(qs_player_step(run->report->player, &stats, error));
+    qs_measures measures = qs_measures_of(&stats);
+    uint64_t hash = qs_world_hash(qs_player_world(run->report->player));
+    if (run->hashes)
+        QS_TRY(check_hash(run, index, hash, error));
+    if (run->ns[QS_TOTAL_NS])
+        keep_fastest(run, index, &measures);
+    if (!is_recording(run))
+        return QS_OK;
+    return record_frame(run, &measures, hash, error);
+}
+
+static qs_status play_once(runner *run, qs_error *error)
+{
+    const qs_run_options *options = run->options;
+    qs_player **player = &run->report->player;
+    qs_player_destroy(*player);
+    qs_player_options setup = {.vector_path = options->vector_path};
+    QS_TRY(qs_player_create(run->scenario, setup, player, error));
+    if (is_recording(run) && options->writer) {
+        run->result = (qs_result){.writer = options->writer,
+                                  .scenario = run->scenario,
+                                  .player = *player,
+                                  .parts = options->parts};
+        QS_TRY(qs_result_begin(&run->result, error));
+    }
+    uint64_t frames = run->scenario->frames;
+    for (uint32_t index = 0; index < frames; index++) {
+        QS_TRY(play_frame(run, index, error));
+        qs_report_progress(options->progress, run->repeat * frames + index + 1,
+                           options->repeats * frames);
+    }
+    return QS_OK;
+}
+
+static qs_status play_all(runner *run, qs_error *error)
+{
+    qs_run_report *report = run->report;
+    if (!allocate(run))
+        return QS_OUT_OF_MEMORY(error);
+    QS_TRY(qs_checker_create(run->scenario, &report->checker, error));
+    for (; run->repeat < run->options->repeats; run->repeat++)
+        QS_TRY(play_once(run, error));
+    for (size_t i = 0; i < QS_TIMING_COUNT && run->ns[i]; i++)
+        report->summary.ns[i] = qs_spread_of(run->ns[i], run->scenario->frames);
+    if (run->options->writer)
+        qs_result_end(&run->result, &report->summary, qs_checker_verdicts(report->checker));
+    return QS_OK;
+}
+
+qs_status qs_run(const qs_scenario *scenario, const qs_run_options *options, qs_run_report *report,
+                 qs_error *error)
+{
+    *report = (qs_run_report){0};
+    runner run = {.scenario = scenario, .options = options, .report = report};
+    qs_status status = play_all(&run, error);
+    qs_result_free(&run.result);
+    free(run.hashes);
+    for (size_t i = 0; i < QS_TIMING_COUNT; i++)
+        free(run.ns[i]);
+    return status;
+}
+
+void qs_run_report_free(qs_run_report *report)
+{
+    qs_checker_destroy(report->checker);
+    qs_player_destroy(report->player);
+}

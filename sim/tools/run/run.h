@@ -1,0 +1,28 @@
+/* Plays a scenario to its end: times it, hashes it, checks its expectations and writes a result. */
+#ifndef QS_TOOLS_RUN_RUN_H
+#define QS_TOOLS_RUN_RUN_H
+
+#include "io/progress.h"
+#include "io/result.h"
+
+typedef struct qs_run_options {
+    uint32_t repeats; /* at least 1; each frame's fastest is kept */
+    const char *vector_path;
+    qs_writer *writer; /* for the result, or NULL */
+    qs_result_parts parts;
+    qs_progress progress;
+} qs_run_options;
+
+typedef struct qs_run_report {
+    qs_summary summary;
+    uint64_t peaks[QS_COUNTER_COUNT]; /* the most in one frame */
+    qs_player *player;                /* after the last frame */
+    qs_checker *checker;              /* holds the verdicts */
+} qs_run_report;
+
+/* A failed expectation is a verdict, not an error. Free the report even if this fails. */
+qs_status qs_run(const qs_scenario *scenario, const qs_run_options *options, qs_run_report *report,
+                 qs_error *error);
+void qs_run_report_free(qs_run_report *report);
+
+#endif
