@@ -9,7 +9,7 @@ TEST_LIBS := -Wl,--as-needed -lcmocka -lgeos_c -lgmp
 TEST_PROGRAMS := $(patsubst sim/tests/%.c,$(BUILD)/tests/%,$(sort $(wildcard sim/tests/test_*.c)))
 TEST_SCRIPTS := $(sort $(wildcard scripts/tests/test_*.sh))
 SCENARIOS := $(filter-out %.schema.json,$(sort $(wildcard scenarios/*.json scenarios/*/*.json)))
-TESTS := $(TEST_PROGRAMS) $(TEST_SCRIPTS) $(if $(CLI_OBJECTS),$(SCENARIOS))
+TESTS := $(TEST_PROGRAMS) $(TEST_SCRIPTS) $(SCENARIOS)
 ifdef ONLY
 TESTS := $(filter $(foreach name,$(ONLY),%/$(name) %/test_$(name) %/test_$(name).sh \
 	%/$(name).json $(name)/% scenarios/$(name)/%),$(TESTS))
@@ -25,7 +25,7 @@ test: ## run the tests and every scenario; ONLY=name picks a test, a scenario or
 	@$(MAKE) -s $(IN_PARALLEL) test-programs
 	@QUADSWEEP=$(call quote,$(abspath $(PROGRAM))) scripts/run-tests $(TESTS)
 
-test-programs: $(if $(CLI_OBJECTS),$(PROGRAM)) $(filter $(TEST_PROGRAMS),$(TESTS))
+test-programs: $(PROGRAM) $(filter $(TEST_PROGRAMS),$(TESTS))
 
 sanitize: ## run the tests under AddressSanitizer and UndefinedBehaviorSanitizer
 	@$(MAKE) --no-print-directory test BUILD=$(BUILD)/sanitize \
