@@ -73,13 +73,13 @@ $(STAMPS)/has-%: $(STAMPS)/flags
 	@$(INSTALL_DEPS) --check $*
 	@touch $@
 
-include sim/tests/tests.mk scripts/lint.mk
+include sim/tests/tests.mk scripts/lint.mk bench/bench.mk
 
 clean: ## remove the BUILD folder
 	rm -rf $(BUILD)
 
 help: ## list these targets
-	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  make %-10s %s\n", $$1, $$2 }' \
+	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  make %-12s %s\n", $$1, $$2 }' \
 		$(filter-out %.d,$(MAKEFILE_LIST))
 	@echo 'CC, CFLAGS, CPPFLAGS, LDFLAGS and BUILD (the output folder) are honoured.'
 

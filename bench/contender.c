@@ -1,0 +1,50 @@
+#include "contender.h"
+
+#include "base/error.h"
+
+qs_status contender_run_to(contender *self, uint32_t last, qs_error *error)
+{
+    while (self->contacts.count < last) {
+        frame_sample sample;
+        QS_TRY(self->step(self, &sample, error));
+        bool is_timed = self->contacts.count >= WARM_UP_FRAMES;
+        if (!QS_PUSH(&self->contacts, sample.contacts) ||
+            (is_timed && !QS_PUSH(&self->ns, sample.ns)))
+            return QS_OUT_OF_MEMORY(error);
+    }
+    return QS_OK;
+}
+
+static double mean_of(const uint64_t *values, size_t count)
+{
+    uint64_t sum = 0;
+    for (size_t i = 0; i < count; i++)
+        sum += values[i];
+    return (double)sum / (double)count;
+}
+
+static int by_value(const void *a, const void *b)
+{
+    uint64_t left = *(const uint64_t *)a, right = *(const uint64_t *)b;
+    return (left > right) - (left < right);
+}
+
+frame_times contender_times(contender *self)
+{
+    uint64_t *ns = self->ns.items;
+    size_t count = self->ns.count;
+    qsort(ns, count, sizeof *ns, by_value);
+    uint64_t middle_two = ns[(count - 1) / 2] + ns[count / 2];
+    return (frame_times){(double)middle_two / 2, mean_of(ns, count)};
+}
+
+double contender_mean_contacts(const contender *self)
+{
+    return mean_of(self->contacts.items, self->contacts.count);
+}
+
+void contender_free(contender *self)
+{
+    free(self->contacts.items);
+    free(self->ns.items);
+}

@@ -1,0 +1,36 @@
+#include "engine_contender.h"
+
+#include "base/error.h"
+#include "io/player.h"
+
+static qs_status start(contender *self, qs_error *error)
+{
+    qs_player *player = NULL;
+    QS_TRY(qs_player_create(self->input, (qs_player_options){0}, &player, error));
+    self->state = player;
+    return QS_OK;
+}
+
+static qs_status step(contender *self, frame_sample *sample, qs_error *error)
+{
+    qs_frame_stats stats;
+    QS_TRY(qs_player_step(self->state, &stats, error));
+    *sample = (frame_sample){stats.total_ns, stats.contacts};
+    return QS_OK;
+}
+
+static void stop(contender *self)
+{
+    qs_player_destroy(self->state);
+    self->state = NULL;
+}
+
+contender engine_contender(const char *name, const qs_scenario *scenario)
+{
+    return (contender){.name = name,
+                       .frames = scenario->frames,
+                       .input = scenario,
+                       .start = start,
+                       .step = step,
+                       .stop = stop};
+}

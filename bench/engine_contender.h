@@ -1,0 +1,11 @@
+#ifndef BENCH_ENGINE_CONTENDER_H
+#define BENCH_ENGINE_CONTENDER_H
+
+#include "contender.h"
+#include "io/scenario.h"
+
+/* Our frame is a result file's ns.total: the whole step, events included. Both arguments are kept.
+ */
+contender engine_contender(const char *name, const qs_scenario *scenario);
+
+#endif
