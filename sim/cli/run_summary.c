@@ -54,7 +54,7 @@ static void print_counts(FILE *out, const qs_run_report *report)
         double mean = (double)total / (double)report->summary.frames;
         qs_figure shown = qs_grouped((total + report->summary.frames / 2) / report->summary.frames);
         if (total > 0 && mean < 100)
-            snprintf(shown.text, sizeof shown.text, "%.*f", mean < 1 ? 2 : 1, mean);
+            snprintf(shown.text, sizeof shown.text, mean < 1 ? "%.2g" : "%.1f", mean);
         fprintf(out, "  %-*s %10s %10s %21s\n", LABEL_WIDTH, rows[i].label, shown.text,
                 qs_grouped(report->peaks[rows[i].counter]).text, qs_grouped(total).text);
     }
