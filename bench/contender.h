@@ -42,7 +42,7 @@ double contender_mean_contacts(const contender *self);
 void contender_free(contender *self);
 
 enum {
-    WARM_UP_FRAMES = 5
+    WARM_UP_FRAMES = 3
 };
 
 #endif

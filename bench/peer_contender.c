@@ -57,7 +57,7 @@ contender peer_contender(const peer *library, const crowd *bodies, uint32_t fram
 static qs_status run_trials(contender trials[KNOB_CHOICES], qs_error *error)
 {
     const crowd *bodies = trials[0].input;
-    uint32_t turns = 4, frames_a_turn = 2 + 40000 / (bodies->moving_count + 100);
+    uint32_t turns = 3, frames_a_turn = 1 + 60000 / (bodies->moving_count + 100);
     for (size_t i = 0; i < KNOB_CHOICES; i++)
         QS_TRY(start(&trials[i], error));
     for (uint32_t turn = 1; turn <= turns; turn++)

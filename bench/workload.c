@@ -19,8 +19,7 @@ static const peer *const peers[] = {&box2d_peer, &chipmunk_peer};
 _Static_assert(MAX_VARIANTS + QS_COUNT(peers) <= MAX_CONTENDERS, "a race must hold them all");
 
 /* Small workloads are over in a blink, so they go on for more rounds. */
-static const uint32_t least_rounds = 2;
-static const uint64_t least_race_ns = 2000000000;
+static const uint64_t least_race_ns = 3000000000;
 
 typedef struct workload {
     const bench_options *options;
@@ -79,7 +78,7 @@ static qs_status run_rounds(workload *self, qs_error *error)
     uint64_t deadline = qs_now_ns() + least_race_ns;
     do {
         QS_TRY(race_run_round(&self->race, error));
-    } while (!self->options->quick && (self->race.rounds < least_rounds || qs_now_ns() < deadline));
+    } while (!self->options->quick && qs_now_ns() < deadline);
     return QS_OK;
 }
 
