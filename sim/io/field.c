@@ -77,6 +77,8 @@ void qs_field_mismatch(qs_field field, const char *wanted)
 {
     qs_error_set(field.error, "expected %s, found ", wanted);
     append_value(field.error, field.value);
+    if (json_is_null(field.value) && field.parent && field.key)
+        qs_error_append(field.error, "; give a value, or leave the key out");
     qs_field_locate(field);
 }
 

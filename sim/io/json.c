@@ -97,6 +97,7 @@ static const char *hint_for(const char *message)
         {"\xe2\x80", "text goes in straight double quotes"},
         {"True", "write true"},
         {"False", "write false"},
+        {"`", "remove the Markdown fence around the JSON"},
         {"#", "a comment starts with //"},
         {"/", "a comment is // to the end of the line, or between /* and */"},
     };
@@ -118,6 +119,8 @@ static qs_status explain(const json_error_t *fault, qs_error *error)
     if (code == json_error_invalid_utf8) {
         qs_error_append(error, "this is not UTF-8; if the file is in Latin-1 or a Windows code "
                                "page, save it again as UTF-8");
+    } else if (code == json_error_null_character || code == json_error_null_byte_in_key) {
+        qs_error_append(error, "text cannot hold the character \\u0000; remove it");
     } else if (code == json_error_premature_end_of_input) {
         qs_error_append(error, "the file ends too soon; is it cut short, or a bracket missing?");
     } else {

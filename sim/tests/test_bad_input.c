@@ -42,6 +42,9 @@ static void broken_text(void **state)
         {"{'bodies': [,]}", "line 1, column 13"},
         {"{} /* open", "line 1, column 4"},
         {"{frames: 1}", "keys go in double quotes"},
+        {"```json\n{}\n```", "remove the Markdown fence"},
+        {"{'name': '\\u0000'}", "text cannot hold the character"},
+        {"{'bounds': null}", "found null; give a value, or leave the key out"},
         {"[]", "bad.json: expected an object, found a list"},
     };
     assert_all_refused(mistakes, QS_COUNT(mistakes));
