@@ -54,9 +54,9 @@ static qs_core *allocate(const qs_vec2 *outline, uint32_t count, uint32_t extra,
     return core;
 }
 
-static qs_core *convex_core(const qs_vec2 *outline, uint32_t count)
+static qs_core *convex_core(const qs_vec2 *outline, uint32_t count, uint32_t spare)
 {
-    qs_core *core = allocate(outline, count, 0, 1);
+    qs_core *core = allocate(outline, count, spare, 1);
     if (core)
         core->pieces[0].count = count;
     return core;
@@ -79,12 +79,12 @@ static void copy_pieces(qs_core *core, const qs_split *split)
     }
 }
 
-static qs_core *concave_core(const qs_vec2 *outline, uint32_t count)
+static qs_core *concave_core(const qs_vec2 *outline, uint32_t count, uint32_t spare)
 {
     qs_split split;
     if (!qs_polygon_split(outline, count, &split))
         return NULL;
-    qs_core *core = allocate(outline, count, split.corner_count, split.piece_count);
+    qs_core *core = allocate(outline, count, split.corner_count + spare, split.piece_count);
     if (core)
         copy_pieces(core, &split);
     free(split.corners);
@@ -99,9 +99,16 @@ static qs_status polygon_core(const qs_body_def *def, qs_core **core, qs_error *
         return QS_OUT_OF_MEMORY(error);
     memcpy(outline, def->points, count * sizeof *outline);
     qs_status status = qs_polygon_clean(outline, &count, error);
+    /* A vertex in the middle of an edge is no corner, but the `vertex` narrowphase counts it. */
+    uint32_t given = count < def->point_count ? (uint32_t)def->point_count : 0;
     if (status == QS_OK)
-        *core = qs_polygon_is_convex(outline, count) ? convex_core(outline, count)
-                                                     : concave_core(outline, count);
+        *core = qs_polygon_is_convex(outline, count) ? convex_core(outline, count, given)
+                                                     : concave_core(outline, count, given);
+    if (*core) {
+        (*core)->given_count = given;
+        memcpy((*core)->unturned + (*core)->point_count - given, def->points,
+               given * sizeof *outline);
+    }
     free(outline);
     return status;
 }
@@ -109,7 +116,7 @@ static qs_status polygon_core(const qs_body_def *def, qs_core **core, qs_error *
 /* A box or segment with a side of zero is really a segment or a point. */
 static qs_core *line_core(qs_vec2 from, qs_vec2 to)
 {
-    return convex_core((qs_vec2[]){from, to}, qs_equal(from, to) ? 1 : 2);
+    return convex_core((qs_vec2[]){from, to}, qs_equal(from, to) ? 1 : 2, 0);
 }
 
 static qs_core *box_core(qs_vec2 extent)
@@ -117,7 +124,8 @@ static qs_core *box_core(qs_vec2 extent)
     qs_vec2 half = qs_scale(extent, 0.5);
     if (half.x == 0 || half.y == 0)
         return line_core(qs_negate(half), half);
-    return convex_core((qs_vec2[]){qs_negate(half), {half.x, -half.y}, half, {-half.x, half.y}}, 4);
+    return convex_core((qs_vec2[]){qs_negate(half), {half.x, -half.y}, half, {-half.x, half.y}}, 4,
+                       0);
 }
 
 static qs_rect box_around(const qs_vec2 *points, uint32_t count)

@@ -14,12 +14,13 @@ typedef struct qs_piece {
 } qs_piece;
 
 typedef struct qs_core {
-    qs_vec2 *points;   /* as turned: the outline, then the pieces if there are several */
+    qs_vec2 *points;   /* as turned: the outline, any pieces, then any given vertices */
     qs_vec2 *unturned; /* the same at angle 0 */
     bool *inner;       /* the edge that leaves this point is a cut between two pieces */
     qs_piece *pieces;
     uint32_t outline_count, point_count, piece_count;
-    bool is_polygon; /* or a box */
+    uint32_t given_count; /* a polygon's vertices as given, if its outline leaves some out */
+    bool is_polygon;      /* or a box */
     double angle;
     double extent; /* the distance to its furthest point */
     qs_rect box;

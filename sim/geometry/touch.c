@@ -86,9 +86,11 @@ bool qs_solids_touch(const qs_shape *a, const qs_shape *b)
 
 static bool holds_a_vertex(const qs_shape *holder, const qs_shape *other)
 {
-    qs_hull outline = qs_outline_of(other);
-    for (uint32_t i = 0; i < outline.count; i++) {
-        qs_hull vertex = qs_point_hull(qs_vertex(&outline, i));
+    const qs_core *core = other->core;
+    uint32_t first = core->given_count ? core->point_count - core->given_count : 0;
+    uint32_t end = core->given_count ? core->point_count : core->outline_count;
+    for (uint32_t i = first; i < end; i++) {
+        qs_hull vertex = qs_point_hull(qs_add(other->position, core->points[i]));
         if (hull_touches(&vertex, other->radius, holder))
             return true;
     }
