@@ -99,6 +99,11 @@ static void move_fast(qs_world *world, uint32_t body)
     qs_walls walls = qs_walls_of(world, body);
     size_t pool_start = world->blockers.pool.count;
     for (uint32_t step = 1; step <= steps && !is_finished(world, &walls, stride); step++) {
+        if (steps > MOST_SUBSTEPS && qs_is_zero(stride)) {
+            /* It only spins now, and walls have spared it the limit: finish the turn at once. */
+            turn(world, body, steps / (steps - step + 1));
+            break;
+        }
         if (step > MOST_SUBSTEPS) {
             qs_world_fail(world, QS_LIMIT, body,
                           "it needs more than 1048576 sub-steps in one frame; slow it down, or "
