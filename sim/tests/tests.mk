@@ -34,7 +34,8 @@ sanitize: ## run the tests under AddressSanitizer and UndefinedBehaviorSanitizer
 $(SUPPORT): $(SUPPORT_OBJECTS)
 
 # These tests make allocations fail, or count them.
-$(BUILD)/tests/test_allocation%: TEST_LIBS += -Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc
+$(filter $(BUILD)/tests/test_allocation%,$(TEST_PROGRAMS)): \
+	TEST_LIBS += -Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc
 
 $(TEST_PROGRAMS): $(BUILD)/tests/%: $(BUILD)/obj/sim/tests/%.o $(SUPPORT) $(TOOLS) $(LIBRARY)
 	@mkdir -p $(@D)
