@@ -1,0 +1,59 @@
+/* Something that a collision pipeline got wrong, and how to put it into words. */
+#ifndef QS_TOOLS_AUDIT_FINDING_H
+#define QS_TOOLS_AUDIT_FINDING_H
+
+#include "io/limits.h"
+#include "io/scenario.h"
+#include "io/writer.h"
+
+typedef enum qs_finding_kind {
+    QS_BREACH,  /* a position entered a solid tile, or a static body that blocks it */
+    QS_TUNNEL,  /* a meeting was never reported, and no frame ended during it */
+    QS_BLIND,   /* a meeting was never reported, though a frame ended during it */
+    QS_PHANTOM, /* a contact was reported for shapes that did not touch */
+    QS_FINDING_KINDS
+} qs_finding_kind;
+
+/* "breach", "tunnel", "blind" and "phantom", then NULL. */
+extern const char *const qs_finding_kind_names[QS_FINDING_KINDS + 1];
+
+/* One of a finding's two sides. */
+typedef struct qs_party {
+    qs_body_id id;    /* the footage's; 0 for the tiles */
+    const char *name; /* "tiles" for the tiles */
+    qs_vec2 position; /* at the finding's instant; of the tiles, the centre of the cell entered */
+    double angle;
+    double moved, turned; /* along its path in the finding's frame; `turned` is in degrees */
+    bool is_static;
+} qs_party;
+
+typedef struct qs_finding {
+    qs_finding_kind kind;
+    uint64_t frame; /* with `t`: when the shapes first touched; for a breach, when it entered */
+    double t;
+    uint64_t last_frame; /* in which the meeting ended */
+    qs_party a, b;       /* in a breach b is the wall; otherwise a is the earlier created */
+    double depth;        /* of a phantom, the gap between the shapes */
+    double thickness;    /* of a breach: how far the position travelled inside the wall */
+    bool through, reported;
+    bool fails; /* it counts against the exit code */
+} qs_finding;
+
+/* Whether `one` deserves attention before `other`, which is of the same kind. */
+bool qs_finding_is_worse(const qs_finding *one, const qs_finding *other);
+
+/* As one object of an audit file's `findings`. */
+void qs_write_finding(qs_writer *writer, const char *key, const qs_finding *finding);
+
+/* Returned by value. It holds users' names, so print it as text. */
+typedef struct qs_sentence {
+    char text[2 * QS_MAX_NAME_BYTES + 512];
+} qs_sentence;
+
+/* "bullet#12 passed through wall in frame 41: it moved 150 and the wall is 4 thick" */
+qs_sentence qs_describe_finding(const qs_finding *finding);
+
+/* What would mend it: settings for `scenario`, or, for NULL, advice that suits any engine. */
+qs_sentence qs_advise(const qs_finding *finding, const qs_scenario *scenario);
+
+#endif
