@@ -159,14 +159,24 @@ static bool report_stray(const qs_checker *checker, watch *item, qs_body_id id,
     return settle(checker, item, text.message);
 }
 
+/* If not, its bodies need no look until the frame that the expectation is about. */
+static bool can_be_removed(const qs_scenario *scenario, qs_body_ref name)
+{
+    const qs_body_def *body = name.spawner ? &scenario->spawners.items[name.spawner - 1].body
+                                           : &scenario->bodies.items[name.number - 1].def;
+    return body->lifetime > 0 || body->on_hit == QS_HIT_REMOVE || body->on_wall == QS_WALL_REMOVE;
+}
+
 static bool watch_place(const qs_checker *checker, watch *item)
 {
     const qs_expectation *wanted = item->expectation;
     if (wanted->frame > checker->scenario->frames)
         return settle(checker, item, "the run ends before that frame");
+    bool due = checker->frame == (wanted->frame ? wanted->frame : checker->scenario->frames);
+    if (!due && !wanted->always && !can_be_removed(checker->scenario, wanted->bodies[0]))
+        return true;
     if (!enrol_new_bodies(checker, item))
         return false;
-    bool due = checker->frame == (wanted->frame ? wanted->frame : checker->scenario->frames);
     size_t kept = 0;
     for (size_t i = 0; i < item->bodies.count; i++) {
         qs_body_id id = item->bodies.items[i];
