@@ -8,7 +8,7 @@
 
 qs_status qs_body_reader_init(qs_body_reader *reader, qs_error *error)
 {
-    *reader = (qs_body_reader){json_object(), json_object()};
+    *reader = (qs_body_reader){.layers = json_object(), .groups = json_object()};
     if (!reader->layers || !reader->groups || !qs_index_add(reader->layers, "default", 1))
         return QS_OUT_OF_MEMORY(error);
     return QS_OK;
@@ -114,9 +114,8 @@ static int64_t intern(json_t *index, const char *name)
     return qs_index_add(index, name, number) ? number : 0;
 }
 
-qs_status qs_declare_layer(qs_body_reader *reader, const qs_field *body)
+static qs_status declare_layer(const qs_body_reader *reader, qs_field field)
 {
-    qs_field field = qs_member(body, "layer");
     const char *name = "default";
     QS_TRY(qs_read_name(field, &name));
     int64_t number = intern(reader->layers, name);
@@ -126,9 +125,16 @@ qs_status qs_declare_layer(qs_body_reader *reader, const qs_field *body)
     return number > 0 ? QS_OK : QS_OUT_OF_MEMORY(field.error);
 }
 
+qs_status qs_declare_layer(qs_body_reader *reader, const qs_field *body)
+{
+    return declare_layer(reader, qs_member(body, "layer"));
+}
+
 static qs_status read_layer(const qs_body_reader *reader, qs_field field, uint32_t *layer)
 {
     const char *name = "default";
+    if (reader->admits_new_layers)
+        QS_TRY(declare_layer(reader, field));
     QS_TRY(qs_read_name(field, &name));
     int64_t number = qs_index_find(reader->layers, name);
     if (number == 0) {

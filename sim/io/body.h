@@ -7,6 +7,7 @@
 /* The layers and groups that the bodies of one file share. */
 typedef struct qs_body_reader {
     json_t *layers, *groups;
+    bool admits_new_layers; /* in a stream, a layer may be named before any body has it */
 } qs_body_reader;
 
 /* Free the reader even if this fails. */

@@ -105,24 +105,30 @@ static const char *hint_for(const char *message)
     for (size_t i = 0; near && i < QS_COUNT(hints); i++)
         if (starts_with(near + strlen("near '"), hints[i].token))
             return hints[i].hint;
+    if (starts_with(message, "end of file expected near '{'"))
+        return "a scenario is one object; a trace, which is audited and not run, has exactly one "
+               "on each line";
     if (starts_with(message, "'}' expected") || starts_with(message, "']' expected"))
         return "is a comma or a bracket missing?";
     return starts_with(message, "string or '}'") ? "keys go in double quotes" : NULL;
 }
 
-static qs_status explain(const json_error_t *fault, qs_error *error)
+static qs_status explain(const json_error_t *fault, bool one_line, qs_error *error)
 {
     enum json_error_code code = json_error_code(fault);
     if (code == json_error_out_of_memory || fault->text[0] == '\0')
         return QS_OUT_OF_MEMORY(error);
-    qs_error_set(error, "line %d, column %d: ", fault->line, fault->column);
+    qs_error_set(error, "column %d: ", fault->column);
+    if (!one_line)
+        qs_error_prepend(error, "line %d, ", fault->line);
     if (code == json_error_invalid_utf8) {
         qs_error_append(error, "this is not UTF-8; if the file is in Latin-1 or a Windows code "
                                "page, save it again as UTF-8");
     } else if (code == json_error_null_character || code == json_error_null_byte_in_key) {
         qs_error_append(error, "text cannot hold the character \\u0000; remove it");
     } else if (code == json_error_premature_end_of_input) {
-        qs_error_append(error, "the file ends too soon; is it cut short, or a bracket missing?");
+        qs_error_append(error, "the %s ends too soon; is it cut short, or a bracket missing?",
+                        one_line ? "line" : "file");
     } else {
         const char *hint = hint_for(fault->text);
         qs_error_append(error, "%s%s%s", fault->text, hint ? "; " : "", hint ? hint : "");
@@ -130,17 +136,29 @@ static qs_status explain(const json_error_t *fault, qs_error *error)
     return QS_INVALID;
 }
 
-qs_status qs_json_parse(char *text, size_t length, json_t **document, qs_error *error)
+static qs_status parse(char *text, size_t length, bool one_line, json_t **value, qs_error *error)
 {
+    *value = NULL;
     if (memchr(text, '\0', length))
         return QS_FAIL(error, QS_INVALID, "holds binary data, not JSON text");
     length = make_strict(text, length);
     if (strspn(text, " \t\r\n") == length)
-        return QS_FAIL(error, QS_INVALID, "is empty; it should hold a JSON object");
+        return QS_OK;
     json_error_t fault;
     size_t flags = JSON_REJECT_DUPLICATES | JSON_DECODE_INT_AS_REAL | JSON_DECODE_ANY;
-    *document = json_loadb(text, length, flags, &fault);
-    return *document ? QS_OK : explain(&fault, error);
+    *value = json_loadb(text, length, flags, &fault);
+    return *value ? QS_OK : explain(&fault, one_line, error);
+}
+
+qs_status qs_json_parse(char *text, size_t length, json_t **document, qs_error *error)
+{
+    QS_TRY(parse(text, length, false, document, error));
+    return *document ? QS_OK : QS_FAIL(error, QS_INVALID, "is empty; it should hold a JSON object");
+}
+
+qs_status qs_json_parse_line(char *text, size_t length, json_t **value, qs_error *error)
+{
+    return parse(text, length, true, value, error);
 }
 
 qs_status qs_json_load(const char *path, json_t **document, qs_error *error)

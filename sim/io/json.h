@@ -14,4 +14,8 @@ qs_status qs_json_load(const char *path, json_t **document, qs_error *error);
  * column, but no file. */
 qs_status qs_json_parse(char *text, size_t length, json_t **document, qs_error *error);
 
+/* The same for one line of JSON Lines. *value is NULL if the line is blank or only a comment. An
+ * error gives the column alone. */
+qs_status qs_json_parse_line(char *text, size_t length, json_t **value, qs_error *error);
+
 #endif

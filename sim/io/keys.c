@@ -7,6 +7,7 @@
     SHAPE_KEYS, "round", "position", "velocity", "acceleration", "angle", "spin", "friction",  \
         "max_speed", "chase", "static", "layer", "collides_with", "group", "blocks", "on_hit", \
         "pierce", "on_wall", "lifetime"
+#define TRACE_HEADER_KEYS "format", "name", "tick_rate", "bounds", "tiles", "angles", "axes"
 #define EXPECTATION_KINDS "contact", "no_contact", "position", "inside"
 
 const char *const qs_scenario_keys[] = {
@@ -40,6 +41,12 @@ const char *const qs_input_keys[] = {"body", "frame", "every", "velocity", "acce
 const char *const qs_hitch_keys[] = {"frame", "seconds", NULL};
 const char *const qs_expectation_keys[] = {EXPECTATION_KINDS, "body",      "frame",     "t",
                                            "always",          "tolerance", "known_bug", NULL};
+
+const char *const qs_trace_keys[] = {"frame",   "bodies",          "contacts",
+                                     "removed", TRACE_HEADER_KEYS, NULL};
+const char *const qs_trace_header_keys[] = {TRACE_HEADER_KEYS, NULL};
+const char *const qs_mention_keys[] = {"name", TEMPLATE_KEYS, "spawn_frame", "turn",
+                                       "via",  "until",       "teleport",    NULL};
 
 const char *const qs_expectation_kinds[] = {EXPECTATION_KINDS, NULL};
 const char *const qs_hit_words[] = {"none", "stop", "remove", NULL};

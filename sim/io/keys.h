@@ -1,5 +1,5 @@
-/* The keys and words of a scenario file. Each list ends with NULL. The schema is tested against
- * them. */
+/* The keys and words of scenarios and traces. Each list ends with NULL. The schema is tested
+ * against a scenario's. */
 #ifndef QS_IO_KEYS_H
 #define QS_IO_KEYS_H
 
@@ -14,6 +14,10 @@ extern const char *const qs_spawner_keys[];
 extern const char *const qs_input_keys[];
 extern const char *const qs_hitch_keys[];
 extern const char *const qs_expectation_keys[];
+
+extern const char *const qs_trace_keys[];        /* of a trace's line */
+extern const char *const qs_trace_header_keys[]; /* those that only the first line sets */
+extern const char *const qs_mention_keys[];      /* of a body in a trace */
 
 extern const char *const qs_expectation_kinds[]; /* in the order of qs_expectation_kind */
 extern const char *const qs_hit_words[];         /* in the order of qs_hit_action */

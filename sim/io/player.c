@@ -12,7 +12,9 @@
 
 struct qs_player {
     const qs_scenario *scenario;
+    qs_player_options options;
     qs_world *world;
+    double tick_rate;
     qs_roster roster;
     uint32_t frame;  /* the one being played, or the latest */
     uint64_t living; /* at most */
@@ -62,6 +64,7 @@ qs_status qs_player_create(const qs_scenario *scenario, qs_player_options option
     if (!*player)
         return QS_OUT_OF_MEMORY(error);
     (*player)->scenario = scenario;
+    (*player)->options = options;
     qs_status status = set_up(*player, options, error);
     if (status != QS_OK) {
         qs_player_destroy(*player);
@@ -175,6 +178,9 @@ static qs_status run_spawner(qs_player *player, size_t index, qs_error *error)
             error->body = first_id + i;
             return status;
         }
+        const qs_player_options *options = &player->options;
+        if (options->on_spawn && !options->on_spawn(options->context, first_id + i, &body))
+            return QS_OUT_OF_MEMORY(error);
     }
     return QS_OK;
 }
@@ -208,7 +214,8 @@ static qs_status play_frame(qs_player *player, qs_frame_stats *stats, qs_error *
     uint64_t script_ns = 0;
     player->frame++;
     QS_TRY(run_script(player, &script_ns, error));
-    QS_TRY(qs_world_step(player->world, next_tick_rate(player), error));
+    player->tick_rate = next_tick_rate(player);
+    QS_TRY(qs_world_step(player->world, player->tick_rate, error));
     stats->size = sizeof *stats;
     qs_world_stats(player->world, stats);
     stats->total_ns += script_ns;
@@ -236,6 +243,11 @@ qs_status qs_player_step(qs_player *player, qs_frame_stats *stats, qs_error *err
 const qs_world *qs_player_world(const qs_player *player)
 {
     return player->world;
+}
+
+double qs_player_tick_rate(const qs_player *player)
+{
+    return player->tick_rate;
 }
 
 qs_body_id qs_player_last_id(const qs_player *player)

@@ -7,10 +7,14 @@
 
 typedef struct qs_player qs_player;
 
-/* As in qs_world_def. Zeroed, these are the defaults. */
+/* Zeroed, these are the defaults. The first two are as in qs_world_def. */
 typedef struct qs_player_options {
     const char *vector_path;
     bool record_paths;
+
+    /* Told of each body that a spawner makes. It returns false when memory runs out. */
+    bool (*on_spawn)(void *context, qs_body_id id, const qs_body_def *def);
+    void *context;
 } qs_player_options;
 
 /* The scenario must outlive the player. On success the caller owns *player. */
@@ -23,6 +27,9 @@ void qs_player_destroy(qs_player *player);
 qs_status qs_player_step(qs_player *player, qs_frame_stats *stats, qs_error *error);
 
 const qs_world *qs_player_world(const qs_player *player);
+
+/* That of the latest frame, which a hitch changes. */
+double qs_player_tick_rate(const qs_player *player);
 
 /* Ids run from 1 to this. */
 qs_body_id qs_player_last_id(const qs_player *player);

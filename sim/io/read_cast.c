@@ -72,6 +72,7 @@ static qs_status read_all(cast_reader *cast, const qs_field *root)
     qs_scenario *scenario = cast->scenario;
     qs_world_def plain = qs_world_defaults();
     QS_TRY(qs_body_reader_init(&cast->shared, root->error));
+    scenario->layers = json_incref(cast->shared.layers);
     QS_TRY(qs_world_create(&plain, &cast->trial, root->error));
     QS_TRY(allocate(cast));
     QS_TRY(declare_all(cast));

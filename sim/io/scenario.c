@@ -15,8 +15,7 @@
 /* Past this, a JSON number may not be the one that was typed. */
 #define LARGEST_SEED ((INT64_C(1) << 53) - 1)
 
-/* This comes first: a newer file's unknown keys are not typing slips. */
-static qs_status check_format(qs_field field)
+qs_status qs_check_format(qs_field field)
 {
     if (json_number_value(field.value) > QS_FORMAT)
         return QS_REFUSE(field,
@@ -28,14 +27,6 @@ static qs_status check_format(qs_field field)
     return QS_OK;
 }
 
-static char *copy_stem(const char *path)
-{
-    const char *slash = strrchr(path, '/');
-    const char *file = slash ? slash + 1 : path;
-    const char *dot = strrchr(file, '.');
-    return strndup(file, dot && dot > file ? (size_t)(dot - file) : strlen(file));
-}
-
 static qs_status read_labels(qs_scenario *scenario, const qs_field *root)
 {
     const char *schema = NULL;
@@ -43,7 +34,7 @@ static qs_status read_labels(qs_scenario *scenario, const qs_field *root)
     QS_TRY(qs_read_text(qs_member(root, "$schema"), &schema));
     QS_TRY(qs_read_text(qs_member(root, "description"), &scenario->description));
     QS_TRY(qs_read_text(qs_member(root, "name"), &name));
-    scenario->name = name ? strdup(name) : copy_stem(root->key);
+    scenario->name = name ? strdup(name) : qs_copy_stem(root->key);
     scenario->source = strdup(root->key);
     return scenario->name && scenario->source ? QS_OK : QS_OUT_OF_MEMORY(root->error);
 }
@@ -80,7 +71,7 @@ static qs_status read_world(qs_scenario *scenario, const qs_field *root)
 
 static qs_status read_scenario(qs_scenario *scenario, qs_field root)
 {
-    QS_TRY(check_format(qs_member(&root, "format")));
+    QS_TRY(qs_check_format(qs_member(&root, "format")));
     QS_TRY(qs_read_object(root, qs_scenario_keys));
     QS_TRY(read_labels(scenario, &root));
     QS_TRY(read_run(scenario, &root));
@@ -106,18 +97,27 @@ qs_status qs_scenario_parse(json_t *document, const char *source, qs_scenario **
     return status;
 }
 
+qs_status qs_scenario_edit_and_parse(json_t *document, const char *source,
+                                     const char *const *overrides, size_t override_count,
+                                     qs_scenario **scenario, qs_error *error)
+{
+    for (size_t i = 0; i < override_count; i++) {
+        qs_status status = qs_override(document, overrides[i], error);
+        if (status != QS_OK) {
+            qs_error_prepend(error, "%s: ", source);
+            return status;
+        }
+    }
+    return qs_scenario_parse(document, source, scenario, error);
+}
+
 qs_status qs_scenario_load(const char *path, const char *const *overrides, size_t override_count,
                            qs_scenario **scenario, qs_error *error)
 {
     json_t *document = NULL;
     QS_TRY(qs_json_load(path, &document, error));
-    qs_status status = QS_OK;
-    for (size_t i = 0; i < override_count && status == QS_OK; i++)
-        status = qs_override(document, overrides[i], error);
-    if (status == QS_OK)
-        status = qs_scenario_parse(document, qs_input_label(path), scenario, error);
-    else
-        qs_error_prepend(error, "%s: ", qs_input_label(path));
+    qs_status status = qs_scenario_edit_and_parse(document, qs_input_label(path), overrides,
+                                                  override_count, scenario, error);
     json_decref(document);
     return status;
 }
@@ -140,6 +140,7 @@ void qs_scenario_destroy(qs_scenario *scenario)
     free(scenario->name);
     free(scenario->source);
     json_decref(scenario->names);
+    json_decref(scenario->layers);
     json_decref(scenario->document);
     free(scenario);
 }

@@ -82,6 +82,7 @@ typedef QS_ARRAY(qs_setting) qs_setting_list;
 typedef struct qs_scenario {
     json_t *document; /* what it was parsed from; it holds most of the text below */
     json_t *names;    /* an index, for io/names.h */
+    json_t *layers;   /* an index of their numbers, from 1 */
     char *source;     /* the file, as messages call it */
     char *name;
     const char *description; /* or NULL */
@@ -108,6 +109,11 @@ qs_status qs_scenario_load(const char *path, const char *const *overrides, size_
  * start with `source`. */
 qs_status qs_scenario_parse(json_t *document, const char *source, qs_scenario **scenario,
                             qs_error *error);
+
+/* The same, after applying `overrides` to `document` itself. */
+qs_status qs_scenario_edit_and_parse(json_t *document, const char *source,
+                                     const char *const *overrides, size_t override_count,
+                                     qs_scenario **scenario, qs_error *error);
 
 void qs_scenario_destroy(qs_scenario *scenario);
 

@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <inttypes.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -11,19 +12,23 @@
 
 enum {
     READ_BYTES = 1 << 16,
+    LONGEST_CHARACTER = 4,
     HIGH_SURROGATE = 0xd800,
     LOW_SURROGATE = 0xdc00,
     BYTE_ORDER_MARK = 0xfeff
 };
 
-typedef struct encoding {
-    size_t width; /* bytes in a code unit */
-    bool big_endian;
-} encoding;
-
 const char *qs_input_label(const char *path)
 {
     return strcmp(path, "-") == 0 ? "standard input" : path;
+}
+
+char *qs_copy_stem(const char *path)
+{
+    const char *slash = strrchr(path, '/');
+    const char *file = slash ? slash + 1 : path;
+    const char *dot = strrchr(file, '.');
+    return strndup(file, dot && dot > file ? (size_t)(dot - file) : strlen(file));
 }
 
 static bool is_character(uint32_t code)
@@ -61,7 +66,7 @@ static size_t utf8_encode(uint32_t code, char *out)
     return length;
 }
 
-static uint32_t unit_at(const qs_text *text, size_t offset, encoding form)
+static uint32_t unit_at(const qs_text *text, size_t offset, qs_encoding form)
 {
     uint32_t unit = 0;
     for (size_t i = 0; i < form.width; i++)
@@ -71,25 +76,23 @@ static uint32_t unit_at(const qs_text *text, size_t offset, encoding form)
 }
 
 /* Every format that we read starts with a byte-order mark or an ASCII character. */
-static encoding detect_encoding(const qs_text *text)
+static qs_encoding detect_encoding(const qs_text *text)
 {
-    static const encoding wide[] = {{4, false}, {4, true}, {2, false}, {2, true}};
+    static const qs_encoding wide[] = {{4, false}, {4, true}, {2, false}, {2, true}};
     for (size_t i = 0; i < QS_COUNT(wide); i++) {
         uint32_t first = text->count >= wide[i].width ? unit_at(text, 0, wide[i]) : 0;
         if (first == BYTE_ORDER_MARK || (first > 0 && first < 0x80))
             return wide[i];
     }
-    return (encoding){1, false};
+    return (qs_encoding){1, false};
 }
 
-/* Reads one character and moves past it; gives an invalid one if the text is damaged. */
-static uint32_t next_character(const qs_text *text, size_t *offset, encoding form)
+/* Reads one whole character and moves past it; gives an invalid one if the text is damaged. */
+static uint32_t next_character(const qs_text *text, size_t *offset, qs_encoding form)
 {
-    if (*offset + form.width > text->count)
-        return UINT32_MAX;
     uint32_t code = unit_at(text, *offset, form);
     *offset += form.width;
-    if (form.width != 2 || (code & 0xfc00) != HIGH_SURROGATE || *offset + 2 > text->count)
+    if (form.width != 2 || (code & 0xfc00) != HIGH_SURROGATE)
         return code;
     uint32_t low = unit_at(text, *offset, form);
     *offset += 2;
@@ -98,44 +101,51 @@ static uint32_t next_character(const qs_text *text, size_t *offset, encoding for
     return 0x10000 + ((code - HIGH_SURROGATE) << 10) + (low - LOW_SURROGATE);
 }
 
-static qs_status convert_to_utf8(qs_text *text, encoding form, qs_error *error)
+static qs_status damaged(const qs_text_stream *stream, size_t offset, qs_error *error)
 {
-    size_t capacity = text->count / 2 * 3 + 1;
-    qs_text utf8 = {malloc(capacity), 0, capacity};
-    if (!utf8.items)
-        return QS_OUT_OF_MEMORY(error);
-    for (size_t offset = 0; offset < text->count;) {
-        uint32_t code = next_character(text, &offset, form);
-        if (!is_character(code)) {
-            free(utf8.items);
-            return QS_FAIL(error, QS_INVALID,
-                           "starts like UTF-%zu text, but is damaged near byte %zu; save it again "
-                           "as UTF-8",
-                           form.width * 8, offset);
-        }
-        utf8.count += utf8_encode(code, utf8.items + utf8.count);
-    }
-    free(text->items);
-    *text = utf8;
-    return QS_OK;
+    return QS_FAIL(error, QS_INVALID,
+                   "starts like UTF-%zu text, but is damaged near byte %" PRIu64
+                   "; save it again as UTF-8",
+                   stream->form.width * 8, stream->bytes_read - stream->raw.count + offset);
 }
 
-static qs_status decode(qs_text *text, qs_error *error)
+/* Whether all of the character at `offset` has been read. */
+static bool is_whole(const qs_text *raw, size_t offset, qs_encoding form)
 {
-    encoding form = detect_encoding(text);
-    if (form.width > 1)
-        QS_TRY(convert_to_utf8(text, form, error));
-    text->items[text->count] = '\0';
-    if (strncmp(text->items, "\xef\xbb\xbf", 3) == 0) {
-        text->count -= 3;
-        memmove(text->items, text->items + 3, text->count + 1);
-    }
-    return QS_OK;
+    size_t left = raw->count - offset;
+    return left >= LONGEST_CHARACTER ||
+           (left >= form.width && (unit_at(raw, offset, form) & 0xfc00) != HIGH_SURROGATE);
 }
 
-static qs_status too_large(qs_error *error)
+/* Returns how much of `raw` is a byte-order mark. */
+static size_t learn_encoding(qs_text_stream *stream)
 {
-    return QS_FAIL(error, QS_LIMIT, "is larger than the limit of %d MiB", QS_MAX_FILE_BYTES >> 20);
+    const qs_text *raw = &stream->raw;
+    stream->form = detect_encoding(raw);
+    if (stream->form.width > 1)
+        return unit_at(raw, 0, stream->form) == BYTE_ORDER_MARK ? stream->form.width : 0;
+    return raw->count >= 3 && memcmp(raw->items, "\xef\xbb\xbf", 3) == 0 ? 3 : 0;
+}
+
+/* Moves whole characters from `raw` to `text`, which has room for them. */
+static qs_status decode(qs_text_stream *stream, qs_text *text, qs_error *error)
+{
+    qs_text *raw = &stream->raw;
+    size_t offset = stream->form.width ? 0 : learn_encoding(stream);
+    if (stream->form.width == 1) {
+        memcpy(text->items + text->count, raw->items + offset, raw->count - offset);
+        text->count += raw->count - offset;
+        offset = raw->count;
+    }
+    while (is_whole(raw, offset, stream->form)) {
+        uint32_t code = next_character(raw, &offset, stream->form);
+        if (!is_character(code))
+            return damaged(stream, offset, error);
+        text->count += utf8_encode(code, text->items + text->count);
+    }
+    raw->count -= offset;
+    memmove(raw->items, raw->items + offset, raw->count);
+    return QS_OK;
 }
 
 static qs_status unreadable(qs_error *error)
@@ -143,35 +153,65 @@ static qs_status unreadable(qs_error *error)
     return QS_FAIL(error, QS_IO, "cannot read it: %s", strerror(errno));
 }
 
-static qs_status read_all(int file, qs_text *text, qs_error *error)
+qs_status qs_stream_open(const char *path, qs_text_stream *stream, qs_error *error)
 {
+    int file = strcmp(path, "-") == 0 ? dup(STDIN_FILENO) : open(path, O_RDONLY | O_CLOEXEC);
+    *stream = (qs_text_stream){.is_open = file >= 0, .file = file};
     struct stat info;
-    if (fstat(file, &info) != 0)
+    if (file < 0 || fstat(file, &info) != 0)
         return unreadable(error);
     if (S_ISDIR(info.st_mode))
         return QS_FAIL(error, QS_IO, "is a folder; name the files in it");
-    if (info.st_size > QS_MAX_FILE_BYTES)
-        return too_large(error);
-    while (text->count <= QS_MAX_FILE_BYTES) {
-        if (!QS_RESERVE(text, text->count + READ_BYTES))
-            return QS_OUT_OF_MEMORY(error);
-        ssize_t got = read(file, text->items + text->count, READ_BYTES);
-        if (got == 0)
-            return decode(text, error);
-        if (got > 0)
-            text->count += (size_t)got;
-        else if (errno != EINTR)
+    stream->size = S_ISREG(info.st_mode) ? (uint64_t)info.st_size : 0;
+    return QS_OK;
+}
+
+void qs_stream_close(qs_text_stream *stream)
+{
+    if (stream->is_open)
+        (void)close(stream->file);
+    free(stream->raw.items);
+}
+
+qs_status qs_stream_more(qs_text_stream *stream, qs_text *text, qs_error *error)
+{
+    qs_text *raw = &stream->raw;
+    if (!QS_RESERVE(raw, LONGEST_CHARACTER + READ_BYTES))
+        return QS_OUT_OF_MEMORY(error);
+    while (raw->count < LONGEST_CHARACTER && !stream->ended) {
+        ssize_t got = read(stream->file, raw->items + raw->count, READ_BYTES);
+        if (got < 0 && errno == EINTR)
+            continue;
+        if (got < 0)
             return unreadable(error);
+        raw->count += (size_t)got;
+        stream->bytes_read += (size_t)got;
+        stream->ended = got == 0;
     }
-    return too_large(error);
+    if (!QS_RESERVE(text, text->count + 2 * raw->count + 1))
+        return QS_OUT_OF_MEMORY(error);
+    QS_TRY(decode(stream, text, error));
+    text->items[text->count] = '\0';
+    return QS_OK;
+}
+
+qs_status qs_stream_rest(qs_text_stream *stream, qs_text *text, qs_error *error)
+{
+    while (stream->size <= QS_MAX_FILE_BYTES && stream->bytes_read <= QS_MAX_FILE_BYTES) {
+        QS_TRY(qs_stream_more(stream, text, error));
+        if (stream->ended)
+            return stream->raw.count == 0 ? QS_OK : damaged(stream, 0, error);
+    }
+    return QS_FAIL(error, QS_LIMIT, "is larger than the limit of %d MiB", QS_MAX_FILE_BYTES >> 20);
 }
 
 qs_status qs_text_read(const char *path, qs_text *text, qs_error *error)
 {
-    int file = strcmp(path, "-") == 0 ? dup(STDIN_FILENO) : open(path, O_RDONLY | O_CLOEXEC);
-    qs_status status = file < 0 ? unreadable(error) : read_all(file, text, error);
-    if (file >= 0)
-        (void)close(file);
+    qs_text_stream stream;
+    qs_status status = qs_stream_open(path, &stream, error);
+    if (status == QS_OK)
+        status = qs_stream_rest(&stream, text, error);
+    qs_stream_close(&stream);
     if (status != QS_OK)
         qs_error_prepend(error, "%s: ", qs_input_label(path));
     return status;
