@@ -2,20 +2,36 @@
 
 #include "base/error.h"
 
-qs_status qs_job_open_output(qs_job *job, const qs_arguments *arguments, qs_error *error)
+static qs_status open_named(qs_job *job, const qs_arguments *arguments, const char *option,
+                            qs_output **output, qs_error *error)
 {
-    const char *path = qs_option_text(arguments, "output");
-    job->summary = stdout;
+    const char *path = qs_option_text(arguments, option);
     if (!path)
         return QS_OK;
     if (!*path)
-        return QS_FAIL(error, QS_INVALID, "--output: the file's name is empty");
-    QS_TRY(qs_output_open(path, &job->output, error));
-    if (qs_output_is_stdout(job->output))
+        return QS_FAIL(error, QS_INVALID, "--%s: the file's name is empty", option);
+    QS_TRY(qs_output_open(path, output, error));
+    if (qs_output_is_stdout(*output))
         job->summary = stderr;
     for (size_t i = 0; i < arguments->operands.count; i++)
-        if (qs_output_replaces(job->output, arguments->operands.items[i]))
+        if (qs_output_replaces(*output, arguments->operands.items[i]))
             return QS_FAIL(error, QS_INVALID, "%s: is also an input; write to another file", path);
+    return QS_OK;
+}
+
+qs_status qs_job_open_output(qs_job *job, const qs_arguments *arguments, qs_error *error)
+{
+    job->summary = stdout;
+    return open_named(job, arguments, "output", &job->output, error);
+}
+
+qs_status qs_job_open_second_output(qs_job *job, const qs_arguments *arguments, const char *option,
+                                    qs_error *error)
+{
+    QS_TRY(open_named(job, arguments, option, &job->second_output, error));
+    if (job->output && job->second_output && qs_outputs_collide(job->output, job->second_output))
+        return QS_FAIL(error, QS_INVALID, "--output and --%s both name %s; give each its own file",
+                       option, qs_option_text(arguments, option));
     return QS_OK;
 }
 
@@ -38,4 +54,5 @@ void qs_job_close(qs_job *job)
         qs_scenario_destroy(job->scenarios.items[i]);
     free(job->scenarios.items);
     qs_output_close(job->output);
+    qs_output_close(job->second_output);
 }

@@ -4,6 +4,7 @@
 #include "cli/job.h"
 #include "cli/progress_bar.h"
 #include "cli/run_summary.h"
+#include "io/trace_writer.h"
 
 enum {
     MOST_REPEATS = 1000000
@@ -50,6 +51,24 @@ static qs_status run_several(const qs_job *job, qs_run_options options, size_t *
     return QS_OK;
 }
 
+static qs_status open_trace(qs_job *job, const qs_arguments *arguments, qs_error *error)
+{
+    if (qs_option_given(arguments, "trace") && arguments->operands.count > 1)
+        return QS_FAIL(error, QS_INVALID, "--trace records one scenario, but %zu were given",
+                       arguments->operands.count);
+    return qs_job_open_second_output(job, arguments, "trace", error);
+}
+
+static qs_status write_trace(const qs_job *job, qs_error *error)
+{
+    qs_progress_bar bar;
+    qs_status status = qs_write_trace(job->scenarios.items[0], job->second_output,
+                                      qs_progress_bar_start(&bar), error);
+    qs_progress_bar_clear(&bar);
+    QS_TRY(status);
+    return qs_output_commit(job->second_output, error);
+}
+
 static qs_status run_job(qs_job *job, const qs_arguments *arguments, size_t *failures,
                          qs_error *error)
 {
@@ -62,6 +81,7 @@ static qs_status run_job(qs_job *job, const qs_arguments *arguments, size_t *fai
     };
     QS_TRY(qs_option_count(arguments, "repeat", 1, MOST_REPEATS, &options.repeats, error));
     QS_TRY(qs_job_open_output(job, arguments, error));
+    QS_TRY(open_trace(job, arguments, error));
     QS_TRY(qs_job_load_scenarios(job, arguments, error));
 
     qs_writer writer = {.output = job->output};
@@ -70,6 +90,8 @@ static qs_status run_job(qs_job *job, const qs_arguments *arguments, size_t *fai
         QS_TRY(run_one(job->summary, job->scenarios.items[0], options, failures, error));
     else
         QS_TRY(run_several(job, options, failures, error));
+    if (job->second_output)
+        QS_TRY(write_trace(job, error));
     if (job->output)
         return qs_output_commit(job->output, error);
     if (options.parts.events || options.parts.state)
@@ -93,6 +115,7 @@ static const qs_option run_options[] = {
     QS_SET_OPTION,
     {"events", 0, NULL, "add every contact's begin and end to the result"},
     {"state", 0, NULL, "add the bodies that are alive at the end"},
+    {"trace", 0, "FILE", "write every body's path and the contacts, a line a frame"},
     {"no-timings", 0, NULL, "leave out times and machine, so that runs match byte for byte"},
     {"repeat", 0, "N", "run N times, and keep each frame's fastest"},
     {"vector", 0, "NAME", "use this vector path, such as portable, in place of the best"},
@@ -106,6 +129,7 @@ static const qs_example run_examples[] = {
     {"Try another setting without editing the file",
      "scenarios/horde.json --set pipeline.broadphase=brute --set frames=60"},
     {"Print every contact", "scenarios/platformer.json --events -o -"},
+    {"Record a trace", "scenarios/platformer.json --trace platformer.jsonl"},
     {"Run scenarios as tests", "scenarios/cases/*.json"},
     {0},
 };

@@ -2,6 +2,8 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <limits.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -178,4 +180,28 @@ bool qs_output_replaces(const qs_output *output, const char *path)
     struct stat other;
     return output->target && stat(output->target, &target) == 0 && stat(path, &other) == 0 &&
            same_file(&target, &other);
+}
+
+static const char *file_name_in(const char *path)
+{
+    const char *slash = strrchr(path, '/');
+    return slash ? slash + 1 : path;
+}
+
+static bool stat_folder_of(const char *path, struct stat *info)
+{
+    char folder[PATH_MAX];
+    int length = snprintf(folder, sizeof folder, "%.*s.", (int)(file_name_in(path) - path), path);
+    return length < PATH_MAX && stat(folder, info) == 0;
+}
+
+bool qs_outputs_collide(const qs_output *a, const qs_output *b)
+{
+    if (!a->target || !b->target)
+        return qs_output_is_stdout(a) && qs_output_is_stdout(b);
+    struct stat folder;
+    struct stat other;
+    return strcmp(file_name_in(a->target), file_name_in(b->target)) == 0 &&
+           stat_folder_of(a->target, &folder) && stat_folder_of(b->target, &other) &&
+           same_file(&folder, &other);
 }

@@ -29,4 +29,7 @@ bool qs_output_is_stdout(const qs_output *output);
 /* Whether committing would replace the file at `path`. */
 bool qs_output_replaces(const qs_output *output, const char *path);
 
+/* Whether two outputs are bound for the same place, even if no file is there yet. */
+bool qs_outputs_collide(const qs_output *a, const qs_output *b);
+
 #endif

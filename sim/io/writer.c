@@ -156,6 +156,29 @@ void qs_write_text(qs_writer *writer, const char *key, const char *text)
     qs_output_write(writer->output, "\"", 1);
 }
 
+void qs_write_json(qs_writer *writer, const char *key, json_t *value)
+{
+    if (json_is_object(value)) {
+        qs_begin_object(writer, key, QS_ONE_LINE);
+        for (void *at = json_object_iter(value); at; at = json_object_iter_next(value, at))
+            qs_write_json(writer, json_object_iter_key(at), json_object_iter_value(at));
+        qs_end(writer);
+    } else if (json_is_array(value)) {
+        qs_begin_list(writer, key, QS_ONE_LINE);
+        for (size_t i = 0; i < json_array_size(value); i++)
+            qs_write_json(writer, NULL, json_array_get(value, i));
+        qs_end(writer);
+    } else if (json_is_string(value)) {
+        qs_write_text(writer, key, json_string_value(value));
+    } else if (json_is_boolean(value)) {
+        piece out;
+        finish(writer, &out,
+               stpcpy(start(writer, key, &out), json_is_true(value) ? "true" : "false"));
+    } else {
+        qs_write_real(writer, key, json_is_number(value) ? json_number_value(value) : NAN);
+    }
+}
+
 qs_writer qs_writer_branch(const qs_writer *writer, qs_output *spool)
 {
     return (qs_writer){.output = spool, .margin = writer->margin + writer->depth};

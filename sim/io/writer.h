@@ -2,6 +2,8 @@
 #ifndef QS_IO_WRITER_H
 #define QS_IO_WRITER_H
 
+#include <jansson.h>
+
 #include "io/output.h"
 
 enum {
@@ -38,6 +40,10 @@ void qs_write_hash(qs_writer *writer, const char *key, uint64_t hash);
 
 /* Bytes that are not UTF-8, as a file's name may have, become U+FFFD. */
 void qs_write_text(qs_writer *writer, const char *key, const char *text);
+
+/* On one line. Its keys and depth follow the rules above, so it is a value that has been checked.
+ */
+void qs_write_json(qs_writer *writer, const char *key, json_t *value);
 
 /* Two lists can grow at once: write one with a branch, into a spool, and later graft it on at the
  * depth at which the branch was made. */

@@ -1,0 +1,229 @@
+/* Traces as other engines write them. Footage is compared as text: a frame is
+ * `number: name#id flags (t x y angle)... [a b]...`, with the flags new, redefined, teleported and
+ * gone. */
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "io/footage.h"
+#include "tests/support/program.h"
+
+#define START "{'frame': 0, 'bodies': [{'name': 'b', 'circle': 1}]}\n"
+
+static void describe_actor(FILE *out, const qs_actor *actor)
+{
+    fprintf(out, " %s#%" PRIu64 "%s%s%s%s", actor->name, actor->id, actor->is_new ? " new" : "",
+            actor->redefined ? " redefined" : "", actor->teleported ? " teleported" : "",
+            actor->removed ? " gone" : "");
+    for (size_t i = 0; (actor->moved || actor->teleported) && i < actor->path_count; i++)
+        fprintf(out, " (%g %g %g %g)", actor->path[i].t, actor->path[i].position.x,
+                actor->path[i].position.y, actor->path[i].angle);
+}
+
+static void describe_frame(FILE *out, const qs_frame *frame)
+{
+    fprintf(out, "%" PRIu64 ":", frame->number);
+    for (size_t i = 0; i < frame->actor_count; i++)
+        describe_actor(out, &frame->actors[i]);
+    for (size_t i = 0; i < frame->contact_count; i++)
+        fprintf(out, " [%" PRIu64 " %" PRIu64 "]", frame->contacts[i].a, frame->contacts[i].b);
+    fputc('\n', out);
+}
+
+/* The frames, and then any error or warning. The caller frees the result. */
+static char *describe_file(const char *path)
+{
+    char *text = NULL;
+    size_t length = 0;
+    FILE *out = open_memstream(&text, &length);
+    qs_footage *footage = NULL;
+    const qs_frame *frame = NULL;
+    qs_error error;
+    qs_status status = qs_footage_open(path, NULL, 0, &footage, &error);
+    while (status == QS_OK && (status = qs_footage_next(footage, &frame, &error)) == QS_OK && frame)
+        describe_frame(out, frame);
+    if (status != QS_OK)
+        fprintf(out, "error %s", error.message);
+    else if (qs_footage_warning(footage))
+        fprintf(out, "warning %s", qs_footage_warning(footage));
+    qs_footage_destroy(footage);
+    fclose(out);
+    return text;
+}
+
+static void assert_file(const char *path, const char *wanted)
+{
+    char *found = describe_file(path);
+    assert_string_equal(found, wanted);
+    free(found);
+}
+
+static void assert_reads(const char *trace, const char *wanted)
+{
+    qs_save_json("t", trace);
+    assert_file("t", wanted);
+}
+
+static void paths_have_waypoints_and_jumps(void **state)
+{
+    (void)state;
+    assert_reads(
+        START "{'bodies': [{'name': 'b', 'position': [8, 0], 'via': [[0.5, 4, 3], [1, 8, 0]]}]}\n"
+              "{}\n"
+              "{'bodies': [{'name': 'b', 'position': [50, 1], 'teleport': true}]}\n"
+              "{'bodies': [{'name': 'b', 'position': [60, 1], 'until': 0.25}], 'removed': ['b']}",
+        "1: b#1 new (0 0 0 0) (0.5 4 3 0) (1 8 0 0)\n2: b#1\n"
+        "3: b#1 teleported (0 50 1 0) (1 50 1 0)\n4: b#1 gone (0 50 1 0) (0.25 60 1 0)\n");
+}
+
+static void angles_take_the_shorter_arc_unless_told(void **state)
+{
+    (void)state;
+    assert_reads(
+        START "{'bodies': [{'name': 'b', 'angle': 350}]}\n"
+              "{'bodies': [{'name': 'b', 'angle': 10, 'turn': 380}]}\n"
+              "{'bodies': [{'name': 'b', 'turn': -100, 'via': [[0.2, 0, 0], [0.4, 0, 0, 10]]}]}\n",
+        "1: b#1 new (0 0 0 0) (1 0 0 -10)\n2: b#1 (0 0 0 -10) (1 0 0 370)\n"
+        "3: b#1 (0 0 0 370) (0.2 0 0 375) (0.4 0 0 380) (1 0 0 270)\n");
+    assert_reads(
+        "{'angles': 'Radians', 'bodies': [{'name': 'b', 'circle': 1, 'angle': 1.5707963}]}\n"
+        "{'angles': 'Radians', 'bodies': [{'name': 'b', 'angle': -3.1415927}]}\n",
+        "1: b#1 new (0 0 0 90) (1 0 0 180)\n");
+}
+
+static void bodies_come_and_go(void **state)
+{
+    (void)state;
+    assert_reads(
+        "{'frame': 70, 'bodies': [{'name': 5, 'circle': 1, 'collides_with': ['later']},"
+        " {'box': [1, 1]}], 'contacts': [[5, 'body#2']]}\n"
+        "{'frame': 71.0, 'bodies': [{'name': 'c', 'circle': 1, 'position': [2, 3], 'layer': "
+        "'later'}],"
+        " 'contacts': [['c', 5.0], ['5', 'c'], ['c', 'c']], 'removed': [5, 'c']}\n"
+        "{'frame': 71, 'bodies': [{'name': 'c', 'circle': 2, 'position': [9, 0], 'via': [[0, 1, "
+        "0]]}],"
+        " 'contacts': [['c', 'body#2'], ['body#2', 5]]}\n",
+        "71: 5#1 new gone body#2#2 new c#3 new teleported gone (0 2 3 0) (1 2 3 0) [1 2] [1 3]\n"
+        "71: body#2#2 c#4 new (0 1 0 0) (1 9 0 0) [1 2] [2 4]\n");
+}
+
+static void a_later_mention_may_change_a_body(void **state)
+{
+    (void)state;
+    assert_reads(
+        "{'frame': 0, 'bodies': [{'name': 'b', 'box': [1, 2], 'round': 1, 'blocks': true}]}\n"
+        "{'bodies': [{'name': 'b', 'box': [1, 2], 'velocity': [3, 4]}]}\n"
+        "{'bodies': [{'name': 'b', 'circle': 4, 'layer': 'x'}]}\n",
+        "1: b#1 new\n2: b#1 redefined\n");
+    qs_footage *footage = NULL;
+    const qs_frame *frame = NULL;
+    assert_int_equal(qs_footage_open("t", NULL, 0, &footage, NULL), QS_OK);
+    for (int i = 0; i < 2; i++)
+        assert_int_equal(qs_footage_next(footage, &frame, NULL), QS_OK);
+    json_t *keys = json_pack("{so}", "b", qs_actor_keys(qs_footage_scene(footage), frame->actors));
+    qs_assert_json(keys, "b", "{'name': 'b', 'circle': 4.0, 'layer': 'x', 'blocks': true}");
+    json_decref(keys);
+    qs_footage_destroy(footage);
+}
+
+/* Long enough that characters and lines straddle the pieces in which a file is read. */
+static void any_encoding_reads_the_same(void **state)
+{
+    (void)state;
+    qs_save_json(
+        "t", "// recorded\n\n{'frame': 0, 'bodies': [{'name': '🦇🦇🦇é', 'circle': 1},]}\n");
+    qs_shell(0, "seq 3000 | sed 's/.*/{\"bodies\": [{\"name\": \"🦇🦇🦇é\", \"angle\": "
+                "&}]}\\n/' >>t");
+    char *wanted = describe_file("t");
+    qs_assert_contains(wanted, "3000: 🦇🦇🦇é#1 (0 0 0 2999) (1 0 0 3000)\n");
+    static const char *const conversions[] = {
+        "sed 's/$/\\r/' t >u", "{ printf '\\357\\273\\277'; cat t; } >u",
+        "iconv -f UTF-8 -t UTF-16 t >u", "iconv -f UTF-8 -t UTF-16BE t >u",
+        "iconv -f UTF-8 -t UTF-32 t >u"};
+    for (size_t i = 0; i < QS_COUNT(conversions); i++) {
+        qs_shell(0, conversions[i]);
+        assert_file("u", wanted);
+    }
+    free(wanted);
+}
+
+static void a_last_line_cut_anywhere_is_dropped(void **state)
+{
+    (void)state;
+    static const char whole[] =
+        START "{}\n{'bodies': [{'name': '}é\\'', 'circle': 1.5e0, 'static': true}]}";
+    static const char wanted[] =
+        "1: b#1 new\nwarning t:3: the last line is cut off, so the trace ends at frame 1";
+    for (size_t length = sizeof START + 3; length + 1 < sizeof whole; length++) {
+        char *part = strndup(whole, length);
+        assert_reads(part, wanted);
+        free(part);
+    }
+    assert_reads(START "{}\n{'bodies': [\n\n", wanted);
+    qs_shell(0, "head -n 2 t >u; head -c 99 /dev/zero >>u; mv u t");
+    assert_file("t", wanted);
+}
+
+static void a_scenario_on_one_line_is_no_trace(void **state)
+{
+    (void)state;
+    assert_reads("{'frames': 1, 'bodies': [{'name': 'b', 'circle': 1}]}\n\n", "1: b#1 new\n");
+    qs_save_json("t", START);
+    qs_footage *footage = NULL;
+    qs_error error;
+    assert_int_equal(qs_footage_open("t", (const char *[]){"frames=1"}, 1, &footage, &error),
+                     QS_INVALID);
+    qs_assert_contains(error.message, "is a trace");
+}
+
+static void errors_give_the_line_and_the_cause(void **state)
+{
+    (void)state;
+    static const char *const cases[][2] = {
+        {START, "warning t: this trace has only its starting state"},
+        {"{'frame': 0, 'format': 2, 'novel': 1}", "error t:1: format: this file has format 2"},
+        {START "\n{'contact': []}",
+         "error t:3: unknown key \"contact\"; did you mean \"contacts\""},
+        {START "{'bodies': [\n{}", "error t:2: column 12: the line ends too soon"},
+        {START "{'frame': NaN}", "numbers must be finite"},
+        {START "[]", "error t:2: expected an object"},
+        {START "{'frame': 5}\n{'frame': 0}", "error t:3: frame: frame 0 follows frame 5"},
+        {START "{'axes': 'xy'}", "error t:2: axes: only the first line"},
+        {START "{'contacts': [['b', 'z']]}", "error t:2: contacts[0][1]: unknown body \"z\""},
+        {START "{'contacts': ['b']}", "expected two names"},
+        {START "{'removed': ['b']}\n{}\n{'removed': ['b']}", "error t:4: removed[0]: unknown body"},
+        {START "{'bodies': [{'name': 'z'}]}",
+         "\"z\" is new, or was removed earlier, so it needs a"},
+        {START "{'bodies': [{'name': 'b'}, {'name': 'b'}]}", "in this line twice"},
+        {START "{'bodies': [{'name': 1.5}]}", "or a whole number"},
+        {START "{'bodies': [{'name': 1e17}]}", "write the name in quotes"},
+        {START "{'bodies': [{'name': 'b', 'circle': -1}]}",
+         "error t:2: bodies[0].circle (\"b\"): "},
+        {START "{'bodies': [{'name': 'b', 'polygon': [[0, 0], [2, 2], [2, 0], [0, 3]]}]}", "cross"},
+        {START "{'bodies': [{'name': 'b', 'until': 0.5}]}", "must be in \"removed\""},
+        {START "{'bodies': [{'name': 'b', 'via': [[0.6, 0, 0], [0.5, 0, 0]]}]}",
+         "via[1] (\"b\"): t is 0.5"},
+        {START "{'bodies': [{'name': 'b', 'via': [[1, 2]]}]}", "expected [t, x, y]"},
+    };
+    for (size_t i = 0; i < QS_COUNT(cases); i++) {
+        qs_save_json("t", cases[i][0]);
+        char *found = describe_file("t");
+        qs_assert_contains(found, cases[i][1]);
+        free(found);
+    }
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        QS_SCRATCH_TEST(paths_have_waypoints_and_jumps),
+        QS_SCRATCH_TEST(angles_take_the_shorter_arc_unless_told),
+        QS_SCRATCH_TEST(bodies_come_and_go),
+        QS_SCRATCH_TEST(a_later_mention_may_change_a_body),
+        QS_SCRATCH_TEST(any_encoding_reads_the_same),
+        QS_SCRATCH_TEST(a_last_line_cut_anywhere_is_dropped),
+        QS_SCRATCH_TEST(a_scenario_on_one_line_is_no_trace),
+        QS_SCRATCH_TEST(errors_give_the_line_and_the_cause),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

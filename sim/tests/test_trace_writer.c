@@ -1,0 +1,206 @@
+/* A scenario's footage is true to its motion, and its trace reads back as the same footage. */
+#include <math.h>
+#include <stdlib.h>
+
+#include "io/footage.h"
+#include "tests/support/program.h"
+
+static const char busy_scene[] =
+    "{'frames': 40, 'bounds': [0, 0, 400, 300], 'hitches': [{'frame': 9, 'seconds': 0.5}],"
+    " 'tiles': {'cell': [20, 10], 'origin': [100, 100], 'rows': ['#..#', '.##.']}, 'bodies': ["
+    " {'name': 'late \\\"one\\\"', 'box': [6, 4], 'round': 1, 'position': [30, 30], 'spawn_frame': "
+    "5,"
+    "  'velocity': [3000, 2000], 'angle': 30, 'spin': -50000, 'on_wall': 'bounce', 'group': 'g'},"
+    " {'name': 'blade', 'capsule': {'from': [0, 0], 'to': [40, 0], 'radius': 2}, 'spin': 10800,"
+    "  'position': [200, 200], 'group': 'g'},"
+    " {'name': 'crate', 'box': [30, 30], 'position': [260, 150], 'static': true, 'on_hit': "
+    "'remove'},"
+    " {'name': 'gate', 'segment': [[0, -90], [0, 90]], 'position': [300, 150], 'static': true,"
+    "  'blocks': ['shot'], 'spawn_frame': 3, 'lifetime': 20}],"
+    " 'spawners': [{'name': 'shot', 'count': 5, 'every': 2, 'speed': [100, 9000], 'scale': [1, 3],"
+    "  'angle': [0, 360], 'body': {'polygon': [[0, 0], [3, 0], [0, 2]], 'position': [200, 150],"
+    "  'layer': 'shot', 'collides_with': ['default'], 'on_hit': 'remove', 'pierce': 1, 'spin': 700,"
+    "  'on_wall': 'bounce', 'lifetime': 8}}]}";
+
+static qs_footage *open_footage(const char *path, const char *override)
+{
+    qs_footage *footage = NULL;
+    qs_error error;
+    if (qs_footage_open(path, &override, override != NULL, &footage, &error) != QS_OK)
+        fail_msg("%s", error.message);
+    return footage;
+}
+
+static const qs_frame *next_frame(qs_footage *footage)
+{
+    const qs_frame *frame = NULL;
+    qs_error error;
+    if (qs_footage_next(footage, &frame, &error) != QS_OK)
+        fail_msg("%s", error.message);
+    return frame;
+}
+
+static void assert_waypoint(qs_waypoint found, qs_waypoint wanted)
+{
+    assert_true(found.t == wanted.t);
+    assert_true(found.position.x == wanted.position.x && found.position.y == wanted.position.y);
+    assert_true(fabs(found.angle - wanted.angle) < 1e-9);
+}
+
+static void footage_follows_bodies_from_spawn_to_removal(void **state)
+{
+    (void)state;
+    qs_save_json(
+        "s.json",
+        "{'frames': 3, 'tick_rate': 1, 'bodies': ["
+        " {'name': 'late', 'circle': 1, 'velocity': [64, 0], 'spin': 800, 'spawn_frame': 2,"
+        "  'on_hit': 'remove'},"
+        " {'name': 'wall', 'box': [4, 4], 'position': [48, 0], 'static': true}]}");
+    qs_footage *footage = open_footage("s.json", NULL);
+    const qs_frame *frame = next_frame(footage);
+    assert_int_equal(frame->actor_count, 1);
+    assert_true(frame->actors[0].is_new && !frame->actors[0].moved);
+    assert_null(qs_frame_actor(frame, 1));
+
+    frame = next_frame(footage);
+    const qs_actor *late = &frame->actors[0];
+    assert_string_equal(late->name, "late");
+    assert_true(late->is_new && late->moved && late->removed && !frame->actors[1].is_new);
+    assert_waypoint(late->path[0], (qs_waypoint){0, {0, 0}, 0});
+    assert_waypoint(late->path[late->path_count - 1], (qs_waypoint){0.75, {48, 0}, 600});
+    assert_int_equal(frame->contact_count, 1);
+    assert_int_equal(frame->stats->begins, 1);
+
+    assert_int_equal(next_frame(footage)->actor_count, 1);
+    assert_null(next_frame(footage));
+    qs_footage_destroy(footage);
+}
+
+/* Ids may differ: a trace numbers bodies as they appear, and a scenario as they are listed. */
+static const qs_actor *namesake(const qs_frame *frame, const qs_actor *actor)
+{
+    size_t i = 0;
+    while (i + 1 < frame->actor_count && strcmp(frame->actors[i].name, actor->name) != 0)
+        i++;
+    assert_string_equal(frame->actors[i].name, actor->name);
+    return &frame->actors[i];
+}
+
+static void assert_same_keys(json_t *played, json_t *read)
+{
+    json_object_del(played, "angle"); /* the path has it, to within rounding */
+    json_object_del(read, "angle");
+    assert_true(json_equal(played, read));
+    json_decref(played);
+    json_decref(read);
+}
+
+static void assert_same_part(const qs_actor *played, const qs_actor *read)
+{
+    assert_int_equal(read->is_new, played->is_new);
+    assert_int_equal(read->moved, played->moved);
+    assert_int_equal(read->removed, played->removed);
+    assert_false(read->teleported || read->redefined);
+    if (played->moved)
+        assert_int_equal(read->path_count, played->path_count);
+    for (size_t i = 0; i + 1 < read->path_count; i++)
+        assert_waypoint(read->path[i], played->path[i]);
+    assert_waypoint(read->path[read->path_count - 1], played->path[played->path_count - 1]);
+}
+
+static void assert_same_contacts(const qs_frame *played, const qs_frame *read)
+{
+    assert_int_equal(read->contact_count, played->contact_count);
+    for (size_t i = 0; i < played->contact_count; i++) {
+        qs_body_id a = namesake(read, qs_frame_actor(played, played->contacts[i].a))->id;
+        qs_body_id b = namesake(read, qs_frame_actor(played, played->contacts[i].b))->id;
+        size_t matches = 0;
+        for (size_t j = 0; j < read->contact_count; j++)
+            matches +=
+                read->contacts[j].a == (a < b ? a : b) && read->contacts[j].b == (a < b ? b : a);
+        assert_int_equal(matches, 1);
+    }
+}
+
+static void assert_same_scene(const qs_scene *played, const qs_scene *read)
+{
+    assert_string_equal(read->name, played->name);
+    assert_true(read->bounded && read->tick_rate == played->tick_rate);
+    assert_int_equal(read->stair_paths, played->stair_paths);
+    assert_memory_equal(&read->bounds, &played->bounds, sizeof read->bounds);
+    assert_memory_equal(&read->tiles.size, &played->tiles.size, sizeof(qs_vec2));
+    assert_memory_equal(&read->tiles.origin, &played->tiles.origin, sizeof(qs_vec2));
+    assert_memory_equal(read->tiles.cells, "\1\0\0\1\0\1\1\0", 8);
+}
+
+static void assert_round_trip(const char *override)
+{
+    assert_int_equal(setenv("OVERRIDE", override, 1), 0);
+    qs_shell(0, "quadsweep run s.json --set \"$OVERRIDE\" --trace s.jsonl");
+    qs_footage *scenario = open_footage("s.json", override);
+    qs_footage *trace = open_footage("s.jsonl", NULL);
+    assert_same_scene(qs_footage_scene(scenario), qs_footage_scene(trace));
+    size_t contacts = 0;
+    for (const qs_frame *played; (played = next_frame(scenario));) {
+        const qs_frame *read = next_frame(trace);
+        assert_int_equal(read->number, played->number);
+        assert_int_equal(read->actor_count, played->actor_count);
+        for (size_t i = 0; i < played->actor_count; i++) {
+            const qs_actor *actor = &played->actors[i];
+            assert_same_part(actor, namesake(read, actor));
+            assert_same_keys(qs_actor_keys(qs_footage_scene(scenario), actor),
+                             qs_actor_keys(qs_footage_scene(trace), namesake(read, actor)));
+        }
+        assert_same_contacts(played, read);
+        contacts += played->contact_count;
+    }
+    assert_true(contacts > 5);
+    assert_null(next_frame(trace));
+    assert_null(qs_footage_warning(trace));
+    qs_footage_destroy(scenario);
+    qs_footage_destroy(trace);
+}
+
+static void a_trace_reads_back_as_its_scenario(void **state)
+{
+    (void)state;
+    qs_save_json("s.json", busy_scene);
+    assert_round_trip("pipeline.motion=substep");
+    assert_round_trip("pipeline.motion=discrete");
+    assert_round_trip("pipeline.tile_test=point");
+}
+
+static void a_trace_holds_only_what_changed(void **state)
+{
+    (void)state;
+    qs_save_json("s.json",
+                 "{'frames': 1, 'tick_rate': 3, 'bodies': [{'name': 'still', 'circle': 1},"
+                 " {'name': 'b', 'circle': 1, 'velocity': [1, 0]}]}");
+    char *wanted = qs_requote("{'frame': 1, 'bodies': [{'name': 'b', 'position': "
+                              "[0.3333333333333333, 0]}], 'contacts': [['still', 'b']]}\n");
+    assert_string_equal(qs_shell(0, "quadsweep run s.json --trace - | sed 1d").out, wanted);
+    free(wanted);
+}
+
+static void a_trace_is_written_whole_or_not_at_all(void **state)
+{
+    (void)state;
+    qs_save_json("s.json", "{'bodies': [{'circle': 1, 'velocity': [1, 0], 'friction': 1e100}]}");
+    qs_assert_contains(qs_shell(2, "echo old >t; quadsweep run s.json --trace t").err, "frame 2");
+    assert_string_equal(qs_shell(0, "cat t").out, "old\n");
+    qs_assert_contains(qs_shell(2, "quadsweep run s.json s.json --trace t").err, "one scenario");
+    qs_assert_contains(qs_shell(2, "quadsweep run s.json --trace s.json").err, "also an input");
+    qs_assert_contains(qs_shell(2, "quadsweep run s.json --trace u -o ./u").err, "its own file");
+    qs_assert_contains(qs_shell(2, "quadsweep run s.json --trace - -o -").err, "its own file");
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        QS_SCRATCH_TEST(footage_follows_bodies_from_spawn_to_removal),
+        QS_SCRATCH_TEST(a_trace_reads_back_as_its_scenario),
+        QS_SCRATCH_TEST(a_trace_holds_only_what_changed),
+        QS_SCRATCH_TEST(a_trace_is_written_whole_or_not_at_all),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
