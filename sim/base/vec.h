@@ -11,6 +11,8 @@ typedef enum qs_axis {
     QS_Y
 } qs_axis;
 
+#define QS_EVERYWHERE ((qs_rect){{-INFINITY, -INFINITY}, {INFINITY, INFINITY}})
+
 /* Unlike fmin and fmax, these compile to one instruction. */
 static inline double qs_min(double a, double b)
 {

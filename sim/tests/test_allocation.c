@@ -95,6 +95,7 @@ static void steady_frames_allocate_nothing(void **state)
 {
     (void)state;
     for_each_broadphase(check_steady_frames);
+    check_steady_frames("motion=swept");
 }
 
 /* Adds bodies and steps, until something fails. */
@@ -145,6 +146,8 @@ static void every_failed_allocation_is_reported(void **state)
 {
     (void)state;
     for_each_broadphase(check_each_failure);
+    check_each_failure("response=slide");
+    check_each_failure("motion=swept response=slide");
 }
 
 int main(void)

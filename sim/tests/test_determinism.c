@@ -171,6 +171,26 @@ static void every_broadphase_and_setting_gives_the_same_hashes(void **state)
     }
 }
 
+static void every_motion_and_response_is_blind_to_the_broadphase(void **state)
+{
+    (void)state;
+    static const char *const pipelines[] = {"motion=swept response=slide", "motion=swept",
+                                            "response=slide", "motion=discrete response=slide"};
+    static const char *const searches[] = {"margin=auto", "margin=40 quadtree.capacity=2"};
+    char settings[200];
+    for (size_t i = 0; i < QS_COUNT(twists) * QS_COUNT(pipelines); i++) {
+        size_t scene = i / QS_COUNT(pipelines);
+        const char *pipeline = pipelines[i % QS_COUNT(pipelines)];
+        history expected = {0};
+        (void)snprintf(settings, sizeof settings, "%s broadphase=brute margin=0", pipeline);
+        record(scene, settings, "portable", &expected);
+        for (size_t j = 0; j < QS_COUNT(searches); j++) {
+            (void)snprintf(settings, sizeof settings, "%s %s", pipeline, searches[j]);
+            expect_hashes(scene, settings, &expected);
+        }
+    }
+}
+
 static void compare_vector_paths(size_t scene, const char *settings)
 {
     static const char *const paths[] = {"sse2", "avx2", "neon", NULL};
@@ -247,6 +267,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_broadphase_and_setting_gives_the_same_hashes),
+        cmocka_unit_test(every_motion_and_response_is_blind_to_the_broadphase),
         cmocka_unit_test(every_vector_path_gives_the_same_hashes_and_counters),
         cmocka_unit_test(the_hash_notices_any_change),
         cmocka_unit_test(the_hash_ignores_the_sign_of_zero),

@@ -136,12 +136,12 @@ static bool is_confined(const level *map, metric *distance, qs_vec2 position, qs
     return inside;
 }
 
-static uint64_t rattle(const level *map, metric *distance, qs_random *random)
+static uint64_t rattle(const level *map, metric *distance, const char *settings, qs_random *random)
 {
     qs_body_def def = random_prisoner(map, random);
     if (qs_test_one_in(random, 2))
         start_flush(map, distance, &def, random);
-    qs_world *world = world_of(map, "");
+    qs_world *world = world_of(map, settings);
     qs_body_id id = qs_test_add(world, def);
     uint64_t wall_hits = 0;
     for (int frame = 1; frame <= 25; frame++) {
@@ -169,9 +169,10 @@ static void rattle_many(metric *distance)
     uint64_t wall_hits = 0;
     for (size_t i = 0; i < 4000; i++) {
         level map = enclosure(grids[i % QS_COUNT(grids)], distance);
-        wall_hits += rattle(&map, distance, &random);
+        wall_hits += rattle(&map, distance, "", &random);
+        wall_hits += rattle(&map, distance, "motion=swept", &random);
     }
-    assert_true(wall_hits > 20000);
+    assert_true(wall_hits > 40000);
 }
 
 static void nothing_leaves_a_room(void **state)
@@ -189,7 +190,8 @@ static void nothing_leaves_a_diamond(void **state)
 /* ---- Nothing snags ---- */
 
 /* Presses a body against one side of a corridor along `axis`, and drives it to the far end. */
-static void drive_along(level map, qs_axis axis, double size, double press, double speed)
+static void drive_along(level map, const char *settings, qs_axis axis, double size, double press,
+                        double speed)
 {
     qs_axis across = qs_other_axis(axis);
     for (int row = 0; row < SIDE; row++)
@@ -202,7 +204,7 @@ static void drive_along(level map, qs_axis axis, double size, double press, doub
     qs_set_on(&move, axis, speed * qs_on(map.cell, axis));
     qs_set_on(&move, across, press * qs_on(map.cell, across));
 
-    qs_world *world = world_of(&map, "");
+    qs_world *world = world_of(&map, settings);
     qs_body_id id = qs_test_add(world, def);
     double room_to_move = MIDDLE - 0.5 - size / 2;
     for (int frame = 1; frame <= 20; frame++) {
@@ -219,12 +221,12 @@ static void nothing_snags_on_a_seam_or_in_a_corridor_of_its_size(void **state)
     (void)state;
     static const double sizes[] = {0, 1e-9, 0.3, 1};
     static const double speeds[] = {-1000, -0.5, -0.37, 0.1, 1, 2.3};
-    for (size_t i = 0; i < 2 * QS_COUNT(grids); i++)
+    for (size_t i = 0; i < 4 * QS_COUNT(grids); i++)
         for (size_t size = 0; size < QS_COUNT(sizes); size++)
             for (size_t speed = 0; speed < QS_COUNT(speeds); speed++)
                 for (int press = -1; press <= 1; press++)
-                    drive_along(grids[i / 2], (qs_axis)(i % 2), sizes[size], 0.7 * press,
-                                speeds[speed]);
+                    drive_along(grids[i / 4], i / 2 % 2 ? "motion=swept" : "", (qs_axis)(i % 2),
+                                sizes[size], 0.7 * press, speeds[speed]);
 }
 
 static qs_body_state after_a_frame(qs_world *world, qs_body_def def, qs_vec2 move)
@@ -326,7 +328,9 @@ static void walls_make_an_absurd_speed_cheap(void **state)
     bounded.bounds = &(qs_rect){{16, 16}, {192, 192}};
     for (size_t i = 0; i < QS_COUNT(moves); i++) {
         qs_world *worlds[] = {world_of(&map, ""), qs_test_world(bounded, ""),
-                              qs_test_world(bounded, "motion=discrete")};
+                              qs_test_world(bounded, "motion=discrete"),
+                              world_of(&map, "motion=swept"),
+                              qs_test_world(bounded, "motion=swept")};
         for (size_t j = 0; j < QS_COUNT(worlds); j++) {
             qs_body_def ball = qs_test_circle(100, 100, 4);
             ball.spin = i % 2 ? 90 : 0;

@@ -82,6 +82,10 @@ static void fill(qs_world *world, uint32_t index, const qs_body_def *def, qs_cor
     bodies->flags[index] = flags_for(world, def);
     world->any_flags |= bodies->flags[index];
     world->any_filters |= def->group || def->collides_with != QS_ALL_LAYERS;
+    if ((bodies->flags[index] & QS_IS_BLOCKER) && (def->blocks & ~world->blocked_layers)) {
+        world->blocked_layers |= def->blocks;
+        world->cache.frames_left = 0; /* bodies that can now slide need wider boxes */
+    }
     if (!def->is_static)
         set_motion(world, index, def);
 }

@@ -55,7 +55,7 @@ typedef struct mover {
     uint32_t body;
     qs_vec2 from, move;
     qs_rect bounds, room;
-    bool fast;
+    bool fast, slides;
 } mover;
 
 static inline mover mover_at(const qs_world *world, uint32_t body)
@@ -63,15 +63,27 @@ static inline mover mover_at(const qs_world *world, uint32_t body)
     const qs_bodies *bodies = &world->bodies;
     qs_vec2 move = qs_divide(bodies->velocity[body], world->tick_rate);
     qs_rect bounds = qs_turning_bounds(bodies, body);
-    return (mover){body,   bodies->position[body],     move,
-                   bounds, qs_room_for(world, bounds), qs_is_fast(move, world->settings.step)};
+    return (mover){body,
+                   bodies->position[body],
+                   move,
+                   bounds,
+                   qs_room_for(world, bounds),
+                   qs_is_fast(move, world->settings.step),
+                   world->settings.response == QS_SLIDE && qs_is_blockable(world, body)};
 }
 
 /* Where its position can be over some frames, if its velocity holds. */
 static inline qs_rect places_within(const mover *it, double frames)
 {
-    return qs_rect_between(it->from,
-                           qs_hold_in(it->room, it->from, qs_along(it->from, it->move, frames)));
+    qs_rect places = qs_rect_between(it->from, qs_along(it->from, it->move, frames));
+    if (it->slides) {
+        /* A slide is at right angles to what it loses, so it stays in the circle on the move. */
+        qs_vec2 middle = qs_along(it->from, it->move, 0.5);
+        double radius = qs_min(qs_length(it->move), fabs(it->move.x) + fabs(it->move.y)) / 2;
+        places = qs_rect_union(places, qs_rect_grow((qs_rect){middle, middle}, radius));
+    }
+    return (qs_rect){qs_hold_in(it->room, it->from, places.min),
+                     qs_hold_in(it->room, it->from, places.max)};
 }
 
 static inline qs_rect places_with_margin(const qs_world *world, const mover *it)
@@ -82,7 +94,7 @@ static inline qs_rect places_with_margin(const qs_world *world, const mover *it)
         return places_within(it, 1);
     double frames = world->cache.frames_left;
     qs_rect places = places_within(it, frames);
-    if (world->bodies.body[it->body].motor == QS_NONE)
+    if (world->bodies.body[it->body].motor == QS_NONE && !it->slides)
         return places;
     return qs_rect_grow(places, WANDER * frames * qs_max(fabs(it->move.x), fabs(it->move.y)));
 }
@@ -92,7 +104,7 @@ static inline void set_leash(qs_world *world, const mover *it, qs_rect places)
 {
     qs_bodies *bodies = &world->bodies;
     qs_rect leash = {qs_upper(places.min, it->room.min), qs_lower(places.max, it->room.max)};
-    if (it->fast || bodies->body[it->body].spin != 0 ||
+    if (it->fast || it->slides || bodies->body[it->body].spin != 0 ||
         (world->grid.solid && qs_tiles_near(world, places, it->bounds)))
         leash.max = leash.min;
     bodies->leash_min[it->body] = (qs_float2){(float)leash.min.x, (float)leash.min.y};

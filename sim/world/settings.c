@@ -26,9 +26,9 @@ static const qs_setting_info pipeline[] = {
     [NARROWPHASE] = {"narrowphase", "the test of whether two shapes touch", "solid",
                      WORDS("solid", "outline", "vertex"), 0, 0, false},
     [RESPONSE] = {"response", "what a blocker does to a body that touches it", "clamp",
-                  WORDS("clamp", "none"), 0, 0, false},
-    [MOTION] = {"motion", "how a frame's move is made", "substep", WORDS("substep", "discrete"), 0,
-                0, false},
+                  WORDS("clamp", "slide", "none"), 0, 0, false},
+    [MOTION] = {"motion", "how a frame's move is made", "substep",
+                WORDS("substep", "discrete", "swept"), 0, 0, false},
     [STEP] = {"step", "the longest sub-step; auto is the smaller side of a tile, else 16", "auto",
               WORDS("auto"), 1e-100, 1e300, false},
     [TILE_TEST] = {"tile_test", "how a body is tested against tiles", "box", WORDS("box", "point"),
@@ -133,6 +133,21 @@ static double number_of(const char *text)
     return qs_parse_number(text, &number) ? number : 0;
 }
 
+/* The shortcuts of sampling have no meaning between samples. */
+static qs_status check_swept(const qs_settings *settings, qs_error *error)
+{
+    static const int needs_default[] = {NARROWPHASE, TILE_TEST};
+    for (size_t i = 0; settings->motion == QS_SWEPT && i < QS_COUNT(needs_default); i++) {
+        const qs_setting_info *info = &pipeline[needs_default[i]];
+        if (word_of(settings, needs_default[i]) != 0)
+            return QS_FAIL(
+                error, QS_INVALID,
+                "motion \"swept\" cannot be used with %s \"%s\"; use %s \"%s\", or another motion",
+                info->name, settings->text[needs_default[i]], info->name, info->initial);
+    }
+    return QS_OK;
+}
+
 qs_status qs_settings_resolve(const qs_world_def *def, qs_settings *settings, qs_error *error)
 {
     QS_TRY(read_text(def, settings, error));
@@ -151,5 +166,5 @@ qs_status qs_settings_resolve(const qs_world_def *def, qs_settings *settings, qs
         qs_format_real(def->tiles ? qs_min(def->tile_size.x, def->tile_size.y) : 16,
                        settings->text[STEP]);
     settings->step = settings->motion == QS_DISCRETE ? INFINITY : number_of(settings->text[STEP]);
-    return QS_OK;
+    return check_swept(settings, error);
 }

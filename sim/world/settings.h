@@ -13,11 +13,13 @@ typedef enum qs_narrowphase {
 } qs_narrowphase;
 typedef enum qs_response {
     QS_CLAMP,
+    QS_SLIDE,
     QS_NO_RESPONSE
 } qs_response;
 typedef enum qs_motion {
     QS_SUBSTEP,
-    QS_DISCRETE
+    QS_DISCRETE,
+    QS_SWEPT
 } qs_motion;
 typedef enum qs_tile_test {
     QS_TILE_BOX,

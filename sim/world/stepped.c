@@ -12,6 +12,16 @@ static void turn(qs_world *world, uint32_t body, double steps)
         qs_bodies_turn(&world->bodies, body, it->angle + it->spin / world->tick_rate / steps);
 }
 
+/* Walls along x and y follow the response. If they bend a slide into a blocker, it is wedged. */
+static qs_vec2 step_past_walls(qs_world *world, qs_walls *walls, qs_vec2 from, qs_vec2 to,
+                               uint32_t moved)
+{
+    qs_vec2 end = qs_walls_step(world, walls, from, to);
+    if (world->settings.response != QS_SLIDE || qs_equal(end, to))
+        return end;
+    return qs_equal(qs_respond(world, walls->body, from, end, moved), end) ? end : from;
+}
+
 /* ---- Slow bodies. Most are already where they belong, in `next`. ---- */
 
 static void move_slow(qs_world *world, uint32_t body)
@@ -21,7 +31,7 @@ static void move_slow(qs_world *world, uint32_t body)
     qs_vec2 to = qs_respond(world, body, from, bodies->next[body], body);
     if (qs_has_bit(bodies->astray, body)) {
         qs_walls walls = qs_walls_of(world, body);
-        to = qs_walls_step(world, &walls, from, to);
+        to = step_past_walls(world, &walls, from, to, body);
         turn(world, body, 1);
     }
     bodies->next[body] = to;
@@ -112,7 +122,7 @@ static void move_fast(qs_world *world, uint32_t body)
         }
         qs_vec2 from = bodies->position[body];
         qs_vec2 to = qs_respond(world, body, from, qs_add(from, stride), 0);
-        bodies->position[body] = qs_walls_step(world, &walls, from, to);
+        bodies->position[body] = step_past_walls(world, &walls, from, to, 0);
         stride = (qs_vec2){walls.rests[QS_X] ? 0 : stride.x, walls.rests[QS_Y] ? 0 : stride.y};
         turn(world, body, steps);
         world->stats.substeps++;

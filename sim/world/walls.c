@@ -69,3 +69,13 @@ qs_vec2 qs_walls_step(qs_world *world, qs_walls *walls, qs_vec2 from, qs_vec2 to
     }
     return at;
 }
+
+qs_vec2 qs_walls_allow(const qs_walls *walls, qs_vec2 from, qs_vec2 to)
+{
+    to = qs_hold_in(walls->room, from, to);
+    if (walls->has_tiles) {
+        qs_tile_box_back_out(&walls->tile_box, from, QS_X, &to.x);
+        qs_tile_box_back_out(&walls->tile_box, (qs_vec2){to.x, from.y}, QS_Y, &to.y);
+    }
+    return to;
+}

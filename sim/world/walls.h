@@ -35,6 +35,9 @@ qs_walls qs_walls_of(const qs_world *world, uint32_t body);
 /* Applies on_wall for an axis. */
 void qs_walls_hit(qs_world *world, qs_walls *walls, qs_axis axis);
 
+/* How far a tiny shift may go, along x and then y. It counts as no hit. */
+qs_vec2 qs_walls_allow(const qs_walls *walls, qs_vec2 from, qs_vec2 to);
+
 /* One sub-step, along x and then along y; returns where it ends. */
 qs_vec2 qs_walls_step(qs_world *world, qs_walls *walls, qs_vec2 from, qs_vec2 to);
 

@@ -25,12 +25,13 @@ static void run(qs_world *world, stage *const *stages, uint64_t *clock, uint64_t
 static void run_frame(qs_world *world)
 {
     qs_frame_stats *stats = &world->stats;
+    stage *advance = world->settings.motion == QS_SWEPT ? qs_advance_swept : qs_advance_stepped;
     uint64_t start = qs_now_ns();
     uint64_t clock = start;
     run(world, STAGES(qs_spawn, qs_steer, qs_link_blockers, qs_find_reach), &clock,
         &stats->move_ns);
     run(world, STAGES(qs_find_candidates), &clock, &stats->broadphase_ns);
-    run(world, STAGES(qs_advance_stepped), &clock, &stats->move_ns);
+    run(world, STAGES(advance), &clock, &stats->move_ns);
     run(world, STAGES(qs_find_contacts), &clock, &stats->narrowphase_ns);
     run(world, STAGES(qs_report_events, qs_order_paths, qs_apply_friction, qs_expire), &clock,
         &stats->events_ns);
@@ -69,7 +70,7 @@ void qs_world_stats(const qs_world *world, qs_frame_stats *stats)
 
 static qs_status set_bounds(qs_world *world, const qs_rect *bounds, qs_error *error)
 {
-    world->bounds = bounds ? *bounds : (qs_rect){{-INFINITY, -INFINITY}, {INFINITY, INFINITY}};
+    world->bounds = bounds ? *bounds : QS_EVERYWHERE;
     if (world->bounds.min.x <= world->bounds.max.x && world->bounds.min.y <= world->bounds.max.y)
         return QS_OK;
     return QS_FAIL(error, QS_INVALID,
@@ -137,6 +138,8 @@ void qs_world_destroy(qs_world *world)
                 paths->owners.items);
     QS_FREE_ALL(world->grid.solid, world->motors.items, world->births.items, world->deaths.items,
                 world->dying.items, world->fast.items, world->met.items);
+    QS_FREE_ALL(world->normals.items, world->sweep.legs.items, world->sweep.courses.items,
+                world->sweep.brushes.items, world->sweep.agenda.items);
     free(world);
 }
 

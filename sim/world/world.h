@@ -67,6 +67,18 @@ typedef struct qs_paths {
     qs_indices owners;      /* of `ordered` */
 } qs_paths;
 
+/* The working memory of `swept`; see legs.h. */
+typedef struct qs_leg qs_leg;
+typedef struct qs_course qs_course;
+typedef struct qs_brush qs_brush;
+
+typedef struct qs_sweep {
+    QS_ARRAY(qs_leg) legs; /* by body */
+    QS_ARRAY(qs_course) courses;
+    QS_ARRAY(qs_brush) brushes;
+    qs_queue agenda;
+} qs_sweep;
+
 struct qs_world {
     qs_settings settings;
     qs_vector_path vector_path;
@@ -80,15 +92,18 @@ struct qs_world {
     uint32_t living, moving;
     unsigned any_flags; /* of all bodies ever added, to skip what no body needs */
     bool any_filters;
+    uint64_t blocked_layers;
     QS_ARRAY(qs_motor) motors;
     qs_queue births, deaths; /* by frame and id */
     qs_indices dying;
 
     qs_cache cache;
     qs_indices fast;
-    qs_links blockers;   /* those that each body touched at its latest test */
-    qs_links neighbours; /* each fast body's candidates */
-    qs_keys met;         /* (other, pair) for one sub-step */
+    qs_links blockers;         /* those that each body touched at its latest test */
+    qs_links neighbours;       /* each fast body's candidates */
+    qs_keys met;               /* (other, pair) for one sub-step */
+    QS_ARRAY(qs_vec2) normals; /* of blockers, for `slide` */
+    qs_sweep sweep;
     qs_events events;
     qs_paths paths;
 
@@ -138,6 +153,19 @@ static inline bool qs_is_blocked_by(const qs_world *world, uint32_t pair, uint32
     return (body < other ? bits->a_blocked : bits->b_blocked) & qs_pair_bit(pair);
 }
 
+static inline bool qs_is_held_by_static(const qs_world *world, uint32_t pair, uint32_t body,
+                                        uint32_t other)
+{
+    return (world->bodies.flags[other] & QS_IS_STATIC) &&
+           qs_is_blocked_by(world, pair, body, other);
+}
+
+/* Whether any body of the world blocks this one's layer. */
+static inline bool qs_is_blockable(const qs_world *world, uint32_t body)
+{
+    return world->blocked_layers && (world->blocked_layers & world->bodies.filter[body].layer);
+}
+
 /* ---- life.c: bodies come and go ---- */
 void qs_spawn(qs_world *world);
 void qs_remove(qs_world *world, uint32_t body);
@@ -162,11 +190,30 @@ void qs_link_neighbours(qs_world *world, unsigned flag, bool any_kept);
 /* ---- response.c: what blockers do ---- */
 void qs_link_blockers(qs_world *world);
 
-/* Amends the destination of a body at `from`. Bodies before `moved` are already at `next`. */
-qs_vec2 qs_respond(const qs_world *world, uint32_t body, qs_vec2 from, qs_vec2 to, uint32_t moved);
+/* The rest take a body at `from`, and its list of blockers. Those before `moved` are at `next`. */
 
-/* ---- stepped.c: the advance of `substep` and `discrete` ---- */
+/* Amends its destination. */
+qs_vec2 qs_respond(qs_world *world, uint32_t body, qs_vec2 from, qs_vec2 to, uint32_t moved);
+
+/* Where `clamp` lets it go. */
+qs_rect qs_blocker_limits(const qs_world *world, uint32_t body, qs_vec2 from, uint32_t moved);
+
+/* Appends the normals that it slides on to `normals`, and returns how many. */
+uint32_t qs_push_blocker_normals(qs_world *world, uint32_t body, qs_vec2 from, uint32_t moved);
+
+/* Narrows `limits` for one blocker: a position on or outside a side of its box may not cross it. */
+static inline qs_rect qs_clamp_limits(qs_rect limits, qs_vec2 from, qs_rect box)
+{
+    qs_vec2 most = {from.x <= box.min.x ? box.min.x : INFINITY,
+                    from.y <= box.min.y ? box.min.y : INFINITY};
+    qs_vec2 least = {from.x >= box.max.x ? box.max.x : -INFINITY,
+                     from.y >= box.max.y ? box.max.y : -INFINITY};
+    return (qs_rect){qs_upper(limits.min, least), qs_lower(limits.max, most)};
+}
+
+/* ---- stepped.c and swept.c: the advance, which alone differs by motion ---- */
 void qs_advance_stepped(qs_world *world);
+void qs_advance_swept(qs_world *world);
 
 /* ---- contacts.c: exact tests, and what a hit does ---- */
 bool qs_pair_touches(const qs_world *world, uint32_t a, uint32_t b);
