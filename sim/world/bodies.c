@@ -77,9 +77,13 @@ uint32_t qs_bodies_find(const qs_bodies *bodies, qs_body_id id)
     uint64_t dropped = bodies->last_id - bodies->count;
     size_t low = id - 1 > dropped ? id - 1 - dropped : 0;
     size_t high = id < bodies->count ? id : bodies->count;
-    while (low + 1 < high) {
+    /* One that is younger than all of those is at `low`, and needs no search. */
+    while (low + 1 < high && bodies->id[low] != id) {
         size_t middle = (low + high) / 2;
-        *(bodies->id[middle] <= id ? &low : &high) = middle;
+        if (bodies->id[middle] <= id)
+            low = middle;
+        else
+            high = middle;
     }
     bool found = low < high && bodies->id[low] == id && bodies->body[low].stage != QS_BURIED;
     return found ? (uint32_t)low : QS_NONE;
