@@ -168,6 +168,7 @@ static void a_trace_reads_back_as_its_scenario(void **state)
     assert_round_trip("pipeline.motion=substep");
     assert_round_trip("pipeline.motion=discrete");
     assert_round_trip("pipeline.tile_test=point");
+    assert_round_trip("pipeline.motion=swept");
 }
 
 static void a_trace_holds_only_what_changed(void **state)

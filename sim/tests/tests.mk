@@ -8,7 +8,7 @@ TEST_LIBS := -Wl,--as-needed -lcmocka -lgeos_c -lgmp
 
 TEST_PROGRAMS := $(patsubst sim/tests/%.c,$(BUILD)/tests/%,$(sort $(wildcard sim/tests/test_*.c)))
 TEST_SCRIPTS := $(sort $(wildcard scripts/tests/test_*.sh))
-SCENARIOS := $(filter-out %.schema.json,$(sort $(wildcard scenarios/*.json scenarios/*/*.json)))
+SCENARIOS := $(filter-out %.schema.json,$(sort $(wildcard scenarios/*.json scenarios/*/*.json scenarios/*/*/*.json)))
 TESTS := $(TEST_PROGRAMS) $(TEST_SCRIPTS) $(SCENARIOS)
 ifdef ONLY
 TESTS := $(filter $(foreach name,$(ONLY),%/$(name) %/test_$(name) %/test_$(name).sh \
