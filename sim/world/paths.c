@@ -66,12 +66,13 @@ void qs_order_paths(qs_world *world)
 }
 
 /* The first waypoint of this body or a later one. */
-static size_t first_from(const qs_paths *paths, uint64_t body)
+static size_t first_from(const qs_world *world, qs_body_id id)
 {
+    const qs_paths *paths = &world->paths;
     size_t low = 0;
     for (size_t high = paths->ordered.count; low < high;) {
         size_t middle = (low + high) / 2;
-        if (paths->owners.items[middle] < body)
+        if (world->bodies.id[paths->owners.items[middle]] < id)
             low = middle + 1;
         else
             high = middle;
@@ -81,8 +82,11 @@ static size_t first_from(const qs_paths *paths, uint64_t body)
 
 const qs_waypoint *qs_body_path(const qs_world *world, qs_body_id id, size_t *count)
 {
-    uint64_t body = qs_bodies_find(&world->bodies, id);
-    size_t first = first_from(&world->paths, body);
-    *count = first_from(&world->paths, body + 1) - first;
-    return *count ? world->paths.ordered.items + first : NULL;
+    const qs_paths *paths = &world->paths;
+    size_t first = first_from(world, id);
+    size_t end = first;
+    while (end < paths->ordered.count && world->bodies.id[paths->owners.items[end]] == id)
+        end++;
+    *count = end - first;
+    return *count ? paths->ordered.items + first : NULL;
 }
