@@ -46,7 +46,7 @@ qs_status qs_auditor_create(const qs_footage *footage, const qs_audit_options *o
 void qs_auditor_destroy(qs_auditor *auditor);
 
 /* Give it every frame of the footage, in order. */
-qs_status qs_auditor_feed(qs_auditor *auditor, const qs_footage_frame *frame, qs_error *error);
+qs_status qs_auditor_feed(qs_auditor *auditor, const qs_frame *frame, qs_error *error);
 
 /* After the last frame: judges the meetings that are still open. */
 qs_status qs_auditor_finish(qs_auditor *auditor, qs_error *error);
