@@ -7,9 +7,11 @@
 #include "base/words.h"
 
 extern const qs_command qs_run_command;
+extern const qs_command qs_audit_command;
 
 const qs_command *const qs_commands[] = {
     &qs_run_command,
+    &qs_audit_command,
     NULL,
 };
 

@@ -87,6 +87,12 @@ void qs_end(qs_writer *writer)
     finish(writer, &out, at);
 }
 
+void qs_write_bool(qs_writer *writer, const char *key, bool value)
+{
+    piece out;
+    finish(writer, &out, stpcpy(start(writer, key, &out), value ? "true" : "false"));
+}
+
 void qs_write_count(qs_writer *writer, const char *key, uint64_t value)
 {
     piece out;

@@ -33,6 +33,7 @@ void qs_begin_object(qs_writer *writer, const char *key, qs_layout layout);
 void qs_begin_list(qs_writer *writer, const char *key, qs_layout layout);
 void qs_end(qs_writer *writer);
 
+void qs_write_bool(qs_writer *writer, const char *key, bool value);
 void qs_write_count(qs_writer *writer, const char *key, uint64_t value);
 void qs_write_real(qs_writer *writer, const char *key, double value); /* null unless finite */
 void qs_write_vec2(qs_writer *writer, const char *key, qs_vec2 value);

@@ -1,5 +1,5 @@
-/* Finds what a collision pipeline got wrong, from its bodies' paths and its reports alone. It shares
- * no geometry with the simulator, so that it can catch the simulator's mistakes too. */
+/* Finds what a collision pipeline got wrong, from its bodies' paths and its reports alone. It
+ * shares no geometry with the simulator, so that it can catch the simulator's mistakes too. */
 #ifndef QS_TOOLS_AUDIT_AUDIT_H
 #define QS_TOOLS_AUDIT_AUDIT_H
 

@@ -1,0 +1,117 @@
+#include "tools/audit/filter.h"
+
+#include "base/error.h"
+#include "base/words.h"
+#include "io/names.h"
+
+/* Part of a longer text. */
+typedef struct word {
+    const char *text;
+    size_t length;
+} word;
+
+static word whole(const char *text)
+{
+    return (word){text, strlen(text)};
+}
+
+static bool spells(word name, const char *text)
+{
+    return text && strncmp(text, name.text, name.length) == 0 && text[name.length] == 0;
+}
+
+/* Whether `text` is the name and a number, as a spawner's bodies are called. */
+static bool is_numbered(word name, const char *text)
+{
+    if (strncmp(text, name.text, name.length) != 0 || text[name.length] != '#')
+        return false;
+    const char *number = text + name.length + 1;
+    return *number && number[strspn(number, "0123456789")] == 0;
+}
+
+static bool fits(const qs_scene *scene, word name, const qs_actor *actor)
+{
+    return spells(name, actor->name) || is_numbered(name, actor->name) ||
+           (actor->id != 0 && spells(name, scene->layers[actor->def->layer]));
+}
+
+/* A name may itself hold colons, so every reading of the rule is tried. */
+static bool rule_fits(const qs_scene *scene, const char *rule, const qs_actor *a, const qs_actor *b)
+{
+    for (const char *colon = strchr(rule, ':'); colon; colon = strchr(colon + 1, ':'))
+        if (fits(scene, (word){rule, (size_t)(colon - rule)}, a) &&
+            fits(scene, whole(colon + 1), b))
+            return true;
+    return fits(scene, whole(rule), a);
+}
+
+bool qs_is_ignored(const qs_scene *scene, const qs_audit_options *options, const qs_actor *a,
+                   const qs_actor *b)
+{
+    for (size_t i = 0; i < options->ignore_count; i++)
+        if (rule_fits(scene, options->ignore[i], a, b) ||
+            rule_fits(scene, options->ignore[i], b, a))
+            return true;
+    return false;
+}
+
+static bool is_known(const qs_scene *scene, word name)
+{
+    qs_name_buffer copy = {{0}};
+    qs_body_ref ref;
+    if (name.length >= sizeof copy.text)
+        return false;
+    memcpy(copy.text, name.text, name.length);
+    for (size_t i = 0; i < scene->layer_count; i++)
+        if (spells(name, scene->layers[i]))
+            return true;
+    return spells(name, "tiles") || qs_find_name(scene->scenario, copy.text, &ref);
+}
+
+static qs_status refuse(const qs_scene *scene, word name, qs_error *error)
+{
+    const qs_scenario *scenario = scene->scenario;
+    qs_name_buffer typed = {{0}};
+    memcpy(typed.text, name.text,
+           name.length < QS_MAX_NAME_BYTES ? name.length : QS_MAX_NAME_BYTES);
+    qs_suggestion suggestion = {.typed = typed.text};
+    for (size_t i = 0; i < scenario->bodies.count; i++)
+        qs_suggestion_offer(&suggestion, scenario->bodies.items[i].name);
+    for (size_t i = 0; i < scenario->spawners.count; i++)
+        qs_suggestion_offer(&suggestion, scenario->spawners.items[i].name);
+    for (size_t i = 0; i < scene->layer_count; i++)
+        qs_suggestion_offer(&suggestion, scene->layers[i]);
+    qs_suggestion_offer(&suggestion, "tiles");
+    qs_error_set(error, "--ignore: %s has no body, spawner or layer named \"%s\"", scene->source,
+                 typed.text);
+    if (suggestion.best)
+        qs_error_append(error, "; did you mean \"%s\"?", suggestion.best);
+    return QS_INVALID;
+}
+
+static qs_status check_rule(const qs_scene *scene, const char *rule, qs_error *error)
+{
+    word unknown = whole(rule);
+    if (is_known(scene, unknown))
+        return QS_OK;
+    for (const char *colon = strchr(rule, ':'); colon; colon = strchr(colon + 1, ':')) {
+        word first = {rule, (size_t)(colon - rule)};
+        unknown = is_known(scene, first) ? whole(colon + 1) : first;
+        if (is_known(scene, unknown))
+            return QS_OK;
+    }
+    return refuse(scene, unknown, error);
+}
+
+qs_status qs_check_ignored(const qs_scene *scene, const qs_audit_options *options, qs_error *error)
+{
+    for (size_t i = 0; i < options->ignore_count && scene->scenario; i++)
+        QS_TRY(check_rule(scene, options->ignore[i], error));
+    return QS_OK;
+}
+
+unsigned qs_focus_of(qs_name_pair only, const char *name)
+{
+    return (!only.a || strcmp(only.a, name) == 0 ? 1U : 0U) |
+           (!only.b || strcmp(only.b, name) == 0 ? 2U : 0U);
+}

@@ -1,0 +1,21 @@
+/* Which bodies a user wants to hear about. */
+#ifndef QS_TOOLS_AUDIT_FILTER_H
+#define QS_TOOLS_AUDIT_FILTER_H
+
+#include "tools/audit/audit.h"
+
+/* Refuses a name to ignore that a scenario does not have. A trace's names are not known ahead. */
+qs_status qs_check_ignored(const qs_scene *scene, const qs_audit_options *options, qs_error *error);
+
+bool qs_is_ignored(const qs_scene *scene, const qs_audit_options *options, const qs_actor *a,
+                   const qs_actor *b);
+
+/* A bit for each side of `only` that a name fits. */
+unsigned qs_focus_of(qs_name_pair only, const char *name);
+
+static inline bool qs_in_focus(unsigned a, unsigned b)
+{
+    return ((a & 1) && (b & 2)) || ((a & 2) && (b & 1));
+}
+
+#endif
