@@ -116,6 +116,8 @@ static bool judge_first_contact(const qs_checker *checker, watch *item, const qs
                  qs_player_name(checker->player, event->a, &a),
                  qs_player_name(checker->player, event->b, &b), checker->frame);
     say_number(&text, " at t = ", event->t);
+    item->verdict->culprits[0] = event->a;
+    item->verdict->culprits[1] = event->b;
     return settle(checker, item, text.message);
 }
 
@@ -156,6 +158,7 @@ static bool report_stray(const qs_checker *checker, watch *item, qs_body_id id,
                  state->life == QS_REMOVED ? "removed " : "");
     say_point(&text, "at ", state->position);
     qs_error_append(&text, " in frame %" PRIu64, checker->frame);
+    item->verdict->culprits[0] = id;
     return settle(checker, item, text.message);
 }
 
