@@ -1,0 +1,89 @@
+#include "cli/hunt_summary.h"
+
+#include <math.h>
+
+#include "cli/case_summary.h"
+#include "cli/terminal.h"
+
+enum {
+    BAR_WIDTH = 24
+};
+
+static qs_figure amount(double value)
+{
+    qs_figure figure;
+    if (value >= 100 && value < 1e12)
+        return qs_grouped((uint64_t)round(value));
+    snprintf(figure.text, sizeof figure.text, "%.3g", value);
+    return figure;
+}
+
+static void print_heading(FILE *out, const qs_scenario *scenario, const qs_hunt_report *report)
+{
+    qs_print_text(out, scenario->name);
+    fprintf(out, ": %s trial%s, ", qs_grouped(report->trials).text, qs_plural(report->trials));
+    if (report->probes)
+        fprintf(out, "each firing %zu probe%s of radius %s\n", report->probes,
+                qs_plural(report->probes), amount(report->probe_radius).text);
+    else
+        fprintf(out, "around its own top speed of %s\n", amount(report->own_speed).text);
+    if (report->shortened)
+        fprintf(out, "%s were stopped before the last frame, to bound the effort\n",
+                qs_grouped(report->shortened).text);
+    if (report->skipped)
+        fprintf(out, "%s more passed a limit of the engine, and are not counted\n",
+                qs_grouped(report->skipped).text);
+}
+
+static void print_band(FILE *out, const qs_band *band)
+{
+    fprintf(out, "  %10s to %-10s %8s %8s", amount(band->speeds.min).text,
+            amount(band->speeds.max).text, qs_grouped(band->trials).text,
+            qs_grouped(band->misses).text);
+    if (band->trials > 0) {
+        double rate = (double)band->misses / (double)band->trials;
+        fprintf(out, " %6.1f%%%s", 100 * rate, band->misses ? "  " : "");
+        for (int i = 0; i < (int)ceil(rate * BAR_WIDTH); i++)
+            fputc('#', out);
+    }
+    fputc('\n', out);
+}
+
+static void print_quarry(FILE *out, const qs_quarry *quarry, const char *saved)
+{
+    fprintf(out, "\n%s: in %s trial%s, at speeds from %s\n",
+            qs_finding_kind_names[quarry->finding.finding.kind], qs_grouped(quarry->misses).text,
+            qs_plural(quarry->misses), amount(quarry->slowest.speed).text);
+    if (!quarry->shrunk.document) {
+        qs_finding finding = qs_recall_finding(&quarry->finding);
+        fputs("  ", out);
+        qs_print_text(out, qs_describe_finding(&finding).text);
+        fputs("\n  no expectation can state this, so there is no case\n", out);
+        return;
+    }
+    qs_print_case(out, &quarry->shrunk);
+    if (saved) {
+        fputs("  saved as   ", out);
+        qs_print_text(out, saved);
+        fputc('\n', out);
+    }
+}
+
+void qs_print_hunt_summary(FILE *out, const qs_scenario *scenario, const qs_hunt_report *report,
+                           char *const saved[QS_FINDING_KINDS])
+{
+    print_heading(out, scenario, report);
+    fprintf(out, "\n  %-24s %8s %8s %7s\n", "speed, units a second", "trials", "misses", "rate");
+    for (size_t i = 0; i < report->band_count; i++)
+        print_band(out, &report->bands[i]);
+    if (report->misses == 0) {
+        fputs("\nNo miss was found.\n", out);
+        return;
+    }
+    double lowest = qs_hunt_lowest_speed(report);
+    fprintf(out, "\nThe lowest speed with a miss was %s, or %s a frame.\n", amount(lowest).text,
+            amount(lowest / scenario->tick_rate).text);
+    for (size_t kind = 0; kind < QS_FINDING_KINDS; kind++)
+        if (report->kinds[kind].misses > 0)
+            print_quarry(out, &report->kinds[kind], saved[kind]);
+}

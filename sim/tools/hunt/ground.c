@@ -1,0 +1,144 @@
+#include "tools/hunt/ground.h"
+
+#include "base/error.h"
+#include "base/vec.h"
+
+static const double default_scale = 16;
+
+/* How far the shape extends from its position along each axis, at most. */
+static qs_vec2 half_size(const qs_body_def *body)
+{
+    qs_vec2 half = body->shape == QS_BOX ? qs_scale(body->extent, 0.5) : (qs_vec2){0, 0};
+    for (size_t i = 0; i < body->point_count; i++)
+        half = qs_upper(half, qs_upper(body->points[i], qs_negate(body->points[i])));
+    if (body->angle != 0 || body->spin != 0)
+        half.x = half.y = qs_length(half);
+    return qs_add(half, (qs_vec2){body->radius, body->radius});
+}
+
+/* ---- Tiles ---- */
+
+/* Whether any of the cells from x0, y0 to x1, y1 is solid. They may lie outside the grid. */
+static bool any_solid(const qs_tile_map *tiles, double x0, double y0, double x1, double y1)
+{
+    if (!tiles->cells || !(x1 >= 0 && y1 >= 0 && x0 < tiles->columns && y0 < tiles->rows))
+        return false;
+    for (size_t y = (size_t)qs_max(y0, 0); y <= (size_t)qs_min(y1, tiles->rows - 1); y++)
+        for (size_t x = (size_t)qs_max(x0, 0); x <= (size_t)qs_min(x1, tiles->columns - 1); x++)
+            if (tiles->cells[y * tiles->columns + x])
+                return true;
+    return false;
+}
+
+static bool meets_tiles(const qs_tile_map *tiles, qs_rect box)
+{
+    box = qs_rect_shift(box, qs_negate(tiles->origin));
+    return tiles->cells &&
+           any_solid(tiles, floor(box.min.x / tiles->size.x), floor(box.min.y / tiles->size.y),
+                     floor(box.max.x / tiles->size.x), floor(box.max.y / tiles->size.y));
+}
+
+/* `rim` is how many cells outside the grid to look at. */
+static bool find_shores(qs_ground *ground, int64_t rim)
+{
+    const qs_tile_map *tiles = &ground->scenario->tiles;
+    for (int64_t row = -rim; row < tiles->rows + rim; row++) {
+        for (int64_t column = -rim; column < tiles->columns + rim; column++) {
+            double x = (double)column;
+            double y = (double)row;
+            qs_vec2 corner = qs_add(tiles->origin, (qs_vec2){x * tiles->size.x, y * tiles->size.y});
+            if (!any_solid(tiles, x, y, x, y) && any_solid(tiles, x - 1, y - 1, x + 1, y + 1) &&
+                !QS_PUSH(&ground->shores, corner))
+                return false;
+        }
+    }
+    return true;
+}
+
+/* ---- Static bodies ---- */
+
+static qs_status add_statics(qs_ground *ground, qs_error *error)
+{
+    const qs_scenario *scenario = ground->scenario;
+    qs_world_def def = qs_world_defaults();
+    double sizes = 0;
+    QS_TRY(qs_world_create(&def, &ground->statics, error));
+    for (size_t i = 0; i < scenario->bodies.count; i++) {
+        qs_body_def body = scenario->bodies.items[i].def;
+        if (!body.is_static)
+            continue;
+        if (body.blocks & body.collides_with) {
+            if (!QS_PUSH(&ground->blockers, i))
+                return QS_OUT_OF_MEMORY(error);
+            sizes += qs_length(half_size(&body));
+        }
+        body.chase = body.spawn_frame = body.lifetime = 0;
+        body.on_hit = QS_HIT_NONE;
+        QS_TRY(qs_body_add(ground->statics, &body, NULL, error));
+    }
+    ground->scale = sizes > 0 ? sizes / (double)ground->blockers.count / 4 : default_scale;
+    return QS_OK;
+}
+
+qs_status qs_ground_init(qs_ground *ground, const qs_scenario *scenario, qs_error *error)
+{
+    *ground = (qs_ground){.scenario = scenario};
+    QS_TRY(add_statics(ground, error));
+    if (!scenario->tiles.cells)
+        return QS_OK;
+    ground->scale = qs_min(scenario->tiles.size.x, scenario->tiles.size.y);
+    if (!find_shores(ground, 0) || (ground->shores.count == 0 && !find_shores(ground, 1)))
+        return QS_OUT_OF_MEMORY(error);
+    return QS_OK;
+}
+
+void qs_ground_free(qs_ground *ground)
+{
+    qs_world_destroy(ground->statics);
+    QS_FREE_ALL(ground->blockers.items, ground->shores.items);
+}
+
+qs_status qs_ground_is_open(qs_ground *ground, const qs_body_def *body, bool *open, qs_error *error)
+{
+    const qs_scenario *scenario = ground->scenario;
+    qs_vec2 half = half_size(body);
+    qs_rect box = {qs_sub(body->position, half), qs_add(body->position, half)};
+    qs_rect reach = qs_rect_union(box, scenario->bounds);
+    *open = qs_is_finite(box.min) && qs_is_finite(box.max) && !meets_tiles(&scenario->tiles, box) &&
+            (!scenario->bounded || (qs_equal(reach.min, scenario->bounds.min) &&
+                                    qs_equal(reach.max, scenario->bounds.max)));
+    if (!*open)
+        return QS_OK;
+    qs_body_def still = *body;
+    qs_body_id id = 0;
+    still.velocity = still.acceleration = (qs_vec2){0, 0};
+    still.chase = still.spawn_frame = still.lifetime = 0;
+    still.spin = 0;
+    QS_TRY(qs_body_add(ground->statics, &still, &id, error));
+    QS_TRY(qs_world_step(ground->statics, 1, error));
+    *open = qs_world_contacts(ground->statics, NULL, 0) == 0;
+    qs_body_remove(ground->statics, id);
+    return QS_OK;
+}
+
+qs_vec2 qs_ground_near_wall(const qs_ground *ground, qs_random *random, uint32_t *layer)
+{
+    size_t shores = ground->shores.count;
+    size_t choice = qs_random_below(random, (uint32_t)(shores + ground->blockers.count));
+    qs_rect area = {0};
+    *layer = 0;
+    if (choice < shores) {
+        area.min = ground->shores.items[choice];
+        area.max = qs_add(area.min, ground->scenario->tiles.size);
+    } else {
+        size_t index = ground->blockers.items[choice - shores];
+        const qs_body_def *wall = &ground->scenario->bodies.items[index].def;
+        qs_vec2 half = half_size(wall);
+        area = qs_rect_grow((qs_rect){qs_sub(wall->position, half), qs_add(wall->position, half)},
+                            ground->scale);
+        while (!((wall->blocks & wall->collides_with) >> *layer & 1))
+            ++*layer;
+    }
+    double x = qs_random_between(random, area.min.x, area.max.x);
+    return (qs_vec2){x, qs_random_between(random, area.min.y, area.max.y)};
+}

@@ -1,0 +1,280 @@
+#include "tools/hunt/hunt.h"
+
+#include <inttypes.h>
+
+#include "base/error.h"
+#include "base/vec.h"
+
+/* Effort is counted in work, roughly one body for one frame, so that no result depends on time. */
+enum {
+    DEFAULT_WORK = 3000000,
+    MOST_TRIAL_WORK = DEFAULT_WORK / 40,
+    WORK_TO_START = 50,
+    WORK_TO_READ_A_BODY = 10,
+    CELLS_A_WORK = 32,
+    SUBSTEPS_A_WORK = 4,
+    MOST_DEFAULT_TRIALS = 20000,
+    TRIALS_A_REFINEMENT = 5,
+    MOST_REFINEMENTS = 1000,
+    TIMES_SLOWER = 16, /* than the scenario's own speed, at the ends of the default bands */
+    TIMES_FASTER = 64
+};
+
+typedef struct hunter {
+    const qs_hunt_options *options;
+    qs_hunt_report *report;
+    qs_trial_maker maker;
+    qs_error *error;
+} hunter;
+
+typedef struct outcome {
+    bool is_level, skipped, shortened;
+    uint64_t work;
+    unsigned kinds; /* a bit for each that was found */
+    qs_kept_finding clearest[QS_FINDING_KINDS];
+} outcome;
+
+/* ---- One trial ---- */
+
+/* A crossing, and then depth, make the most convincing case. */
+static bool is_clearer(const qs_finding *one, const qs_finding *other)
+{
+    return one->through != other->through ? one->through : one->depth > other->depth;
+}
+
+static bool note_finding(void *context, const qs_finding *finding)
+{
+    outcome *result = context;
+    qs_kept_finding *clearest = &result->clearest[finding->kind];
+    if (!finding->fails || (result->is_level && !finding->through))
+        return true;
+    if (!(result->kinds >> finding->kind & 1) || is_clearer(finding, &clearest->finding))
+        qs_keep_finding(clearest, finding);
+    result->kinds |= 1U << finding->kind;
+    return true;
+}
+
+static qs_status play(qs_footage *footage, qs_auditor *auditor, outcome *result, qs_error *error)
+{
+    const qs_scenario *scenario = qs_footage_scene(footage)->scenario;
+    uint32_t played = 0;
+    for (; played < scenario->frames && result->work < MOST_TRIAL_WORK; played++) {
+        const qs_frame *frame = NULL;
+        QS_TRY(qs_footage_next(footage, &frame, error));
+        if (auditor)
+            QS_TRY(qs_auditor_feed(auditor, frame, error));
+        result->work += 1 + frame->actor_count + frame->contact_count +
+                        frame->stats->substeps / SUBSTEPS_A_WORK;
+    }
+    result->shortened = played < scenario->frames;
+    result->work += WORK_TO_START + WORK_TO_READ_A_BODY * scenario->bodies.count +
+                    (uint64_t)scenario->tiles.columns * scenario->tiles.rows / CELLS_A_WORK;
+    return auditor ? qs_auditor_finish(auditor, error) : QS_OK;
+}
+
+static qs_status run_trial(hunter *hunt, qs_trial trial, bool audited, outcome *result)
+{
+    qs_scenario *scenario = NULL;
+    qs_footage *footage = NULL;
+    qs_auditor *auditor = NULL;
+    qs_audit_options audit = hunt->options->audit;
+    audit.found = note_finding;
+    audit.context = result;
+    *result = (outcome){.is_level = hunt->maker.probes > 0};
+    qs_status status = qs_make_trial(&hunt->maker, trial, &scenario, hunt->error);
+    if (status == QS_OK)
+        status = qs_footage_play(scenario, &footage, hunt->error);
+    if (status == QS_OK && audited)
+        status = qs_auditor_create(footage, &audit, &auditor, hunt->error);
+    if (status == QS_OK)
+        status = play(footage, auditor, result, hunt->error);
+    qs_auditor_destroy(auditor);
+    qs_footage_destroy(footage);
+    qs_scenario_destroy(scenario);
+    if (status != QS_LIMIT)
+        return status;
+    *result = (outcome){.skipped = true, .work = MOST_TRIAL_WORK};
+    return QS_OK;
+}
+
+/* ---- The plan ---- */
+
+/* By bisection, since pow's last bit differs between machines. */
+static double root(double value, size_t degree)
+{
+    double low = 1;
+    double high = value;
+    for (int i = 0; i < 100; i++) {
+        double middle = sqrt(low) * sqrt(high);
+        double power = 1;
+        for (size_t j = 0; j < degree; j++)
+            power *= middle;
+        *(power <= value ? &low : &high) = middle;
+    }
+    return low;
+}
+
+static void lay_out_bands(qs_hunt_report *report, qs_range speeds)
+{
+    report->band_count = speeds.min == speeds.max && speeds.max > 0 ? 1 : QS_HUNT_BANDS;
+    double ratio = speeds.max > 0 ? root(speeds.max / speeds.min, report->band_count) : 2;
+    if (speeds.max == 0)
+        speeds = (qs_range){report->own_speed / TIMES_SLOWER, report->own_speed * TIMES_FASTER};
+    double low = speeds.min;
+    for (size_t i = 0; i < report->band_count; i++) {
+        report->bands[i].speeds =
+            (qs_range){low, i + 1 < report->band_count ? low * ratio : speeds.max};
+        low *= ratio;
+    }
+}
+
+static qs_trial trial_at(const hunter *hunt, uint64_t number)
+{
+    qs_range speeds = hunt->report->bands[number % hunt->report->band_count].speeds;
+    qs_random random = qs_trial_random(&hunt->maker, number, "speed");
+    double speed = qs_random_log_between(&random, speeds.min, speeds.max);
+    return (qs_trial){number, qs_clamp(speed, speeds.min, speeds.max)};
+}
+
+/* From what a trial in each band costs. */
+static qs_status choose_trials(hunter *hunt, uint64_t *trials)
+{
+    size_t bands = hunt->report->band_count;
+    uint64_t work = 1;
+    for (size_t i = 0; i < bands; i++) {
+        outcome result;
+        QS_TRY(run_trial(hunt, trial_at(hunt, i), false, &result));
+        work += result.work;
+    }
+    *trials = (1 + DEFAULT_WORK / work) * bands;
+    if (*trials > MOST_DEFAULT_TRIALS)
+        *trials = MOST_DEFAULT_TRIALS;
+    return QS_OK;
+}
+
+/* ---- The search ---- */
+
+static void tally(qs_hunt_report *report, qs_trial trial, const outcome *result)
+{
+    qs_band *band = &report->bands[trial.number % report->band_count];
+    report->skipped += result->skipped;
+    report->shortened += result->shortened;
+    report->trials += !result->skipped;
+    band->trials += !result->skipped;
+    report->misses += result->kinds != 0;
+    band->misses += result->kinds != 0;
+    for (size_t kind = 0; kind < QS_FINDING_KINDS; kind++) {
+        qs_quarry *quarry = &report->kinds[kind];
+        if (!(result->kinds >> kind & 1))
+            continue;
+        bool first = quarry->misses++ == 0;
+        if (first || trial.speed < quarry->slowest.speed)
+            quarry->slowest = trial;
+        if (first || is_clearer(&result->clearest[kind].finding, &quarry->finding.finding)) {
+            quarry->clearest = trial;
+            quarry->finding = result->clearest[kind];
+        }
+    }
+}
+
+/* Tries just below the slowest miss: by turns the same trial again, and one not yet tried. */
+static qs_status refine(hunter *hunt, size_t kind, uint64_t unused_number, bool afresh)
+{
+    qs_trial *slowest = &hunt->report->kinds[kind].slowest;
+    qs_random random = qs_trial_random(&hunt->maker, unused_number, "refinement");
+    double floor_speed = hunt->report->bands[0].speeds.min;
+    qs_trial trial = {afresh ? unused_number : slowest->number,
+                      slowest->speed * (1 - qs_random_log_between(&random, 0.005, 0.5))};
+    outcome result;
+    if (trial.speed < floor_speed)
+        return QS_OK;
+    QS_TRY(run_trial(hunt, trial, true, &result));
+    if (result.kinds >> kind & 1)
+        *slowest = trial;
+    return QS_OK;
+}
+
+static qs_status shrink_quarry(hunter *hunt, qs_quarry *quarry)
+{
+    qs_scenario *scenario = NULL;
+    qs_finding finding = qs_recall_finding(&quarry->finding);
+    qs_shrink_options options = {.name = hunt->maker.ground.scenario->name,
+                                 .audit = hunt->options->audit};
+    QS_TRY(qs_make_trial(&hunt->maker, quarry->clearest, &scenario, hunt->error));
+    qs_status status = qs_shrink_finding((qs_source){.scenario = scenario}, &finding, &options,
+                                         &quarry->shrunk, hunt->error);
+    qs_scenario_destroy(scenario);
+    return status;
+}
+
+static qs_status search(hunter *hunt, uint64_t trials)
+{
+    qs_hunt_report *report = hunt->report;
+    uint64_t refinements = 1 + trials / TRIALS_A_REFINEMENT;
+    if (refinements > MOST_REFINEMENTS)
+        refinements = MOST_REFINEMENTS;
+    for (uint64_t number = 0; number < trials; number++) {
+        outcome result;
+        qs_trial trial = trial_at(hunt, number);
+        QS_TRY(run_trial(hunt, trial, true, &result));
+        tally(report, trial, &result);
+        qs_report_progress(hunt->options->progress, number + 1, trials + refinements);
+    }
+    if (report->trials == 0) { /* the error is still the last trial's */
+        qs_error_append(hunt->error, "; all %" PRIu64 " trials passed a limit, so lower --speeds",
+                        trials);
+        return QS_LIMIT;
+    }
+    for (uint64_t i = 0; i < refinements; i++) {
+        for (size_t kind = 0; kind < QS_FINDING_KINDS; kind++)
+            if (report->kinds[kind].misses > 0)
+                QS_TRY(refine(hunt, kind, trials + i, i % 2));
+        qs_report_progress(hunt->options->progress, trials + i + 1, trials + refinements);
+    }
+    return QS_OK;
+}
+
+static qs_status run_hunt(hunter *hunt, const qs_scenario *scenario)
+{
+    const qs_hunt_options *options = hunt->options;
+    qs_hunt_report *report = hunt->report;
+    uint64_t trials = options->trials;
+    QS_TRY(qs_trial_maker_init(&hunt->maker, scenario, options->seed, options->probe_radius,
+                               hunt->error));
+    report->own_speed = hunt->maker.own_speed;
+    report->probes = hunt->maker.probes;
+    report->probe_radius = hunt->maker.probe_radius;
+    lay_out_bands(report, options->speeds);
+    if (trials == 0)
+        QS_TRY(choose_trials(hunt, &trials));
+    QS_TRY(search(hunt, trials));
+    for (size_t kind = 0; kind < QS_FINDING_KINDS; kind++)
+        if (report->kinds[kind].misses > 0)
+            QS_TRY(shrink_quarry(hunt, &report->kinds[kind]));
+    return QS_OK;
+}
+
+qs_status qs_hunt(const qs_scenario *scenario, const qs_hunt_options *options,
+                  qs_hunt_report *report, qs_error *error)
+{
+    hunter hunt = {.options = options, .report = report, .error = error};
+    *report = (qs_hunt_report){0};
+    qs_status status = run_hunt(&hunt, scenario);
+    qs_trial_maker_free(&hunt.maker);
+    return status;
+}
+
+void qs_hunt_report_free(qs_hunt_report *report)
+{
+    for (size_t kind = 0; kind < QS_FINDING_KINDS; kind++)
+        json_decref(report->kinds[kind].shrunk.document);
+}
+
+double qs_hunt_lowest_speed(const qs_hunt_report *report)
+{
+    double lowest = INFINITY;
+    for (size_t kind = 0; kind < QS_FINDING_KINDS; kind++)
+        if (report->kinds[kind].misses > 0)
+            lowest = qs_min(lowest, report->kinds[kind].slowest.speed);
+    return lowest;
+}

@@ -1,0 +1,61 @@
+/* Searches variations of a scenario for collisions that its pipeline gets wrong. */
+#ifndef QS_TOOLS_HUNT_HUNT_H
+#define QS_TOOLS_HUNT_HUNT_H
+
+#include "tools/hunt/trial.h"
+#include "tools/shrink/shrink.h"
+
+enum {
+    QS_HUNT_BANDS = 10
+};
+
+typedef struct qs_hunt_options {
+    uint64_t seed;
+    uint32_t trials;     /* 0 to choose by the scenario's size */
+    qs_range speeds;     /* zeroed to choose by the scenario's own */
+    double probe_radius; /* NAN for probes only if nothing moves */
+    qs_audit_options audit;
+    qs_progress progress;
+} qs_hunt_options;
+
+/* Trials count in the band of their number, modulo the count of bands. */
+typedef struct qs_band {
+    qs_range speeds;
+    uint64_t trials, misses; /* a miss is a trial with a finding */
+} qs_band;
+
+/* What was found of one kind. */
+typedef struct qs_quarry {
+    uint64_t misses;
+    qs_trial slowest, clearest;
+    qs_kept_finding finding; /* of the clearest */
+    qs_case shrunk;
+} qs_quarry;
+
+/* Up to refining and shrinking, all of it is counts and extremes, so the order of trials is
+ * immaterial. */
+typedef struct qs_hunt_report {
+    double own_speed;
+    size_t probes; /* in each trial */
+    double probe_radius;
+    uint64_t trials, misses;
+    uint64_t skipped; /* trials that passed one of the engine's limits; they are not in `trials` */
+    uint64_t shortened; /* trials that were stopped early, to bound the effort */
+    size_t band_count;
+    qs_band bands[QS_HUNT_BANDS];
+    qs_quarry kinds[QS_FINDING_KINDS];
+} qs_hunt_report;
+
+/* Free the report even if this fails. */
+qs_status qs_hunt(const qs_scenario *scenario, const qs_hunt_options *options,
+                  qs_hunt_report *report, qs_error *error);
+void qs_hunt_report_free(qs_hunt_report *report);
+
+/* The lowest at which anything was found; infinite if nothing was. */
+double qs_hunt_lowest_speed(const qs_hunt_report *report);
+
+qs_status qs_write_hunt(qs_writer *writer, const qs_scenario *scenario,
+                        const qs_hunt_options *options, const qs_hunt_report *report,
+                        qs_error *error);
+
+#endif

@@ -1,0 +1,267 @@
+#include "tools/hunt/trial.h"
+
+#include "base/error.h"
+#include "base/trig.h"
+#include "base/vec.h"
+#include "io/names.h"
+#include "tools/shrink/draft.h"
+
+enum {
+    PLACING_TRIES = 8,
+    WALLS_A_PROBE = 64, /* a larger level gets more probes in each trial, not more trials */
+    MOST_PROBES = 256,
+    PROBE_RANGE = 4, /* times the ground's scale */
+    MOST_PROBE_FRAMES = 64,
+    NEAR_DEGREES = 10
+};
+
+typedef enum aim {
+    AIM_NEAR,
+    AIM_ANYWHERE,
+    AIM_EXACT /* along an axis or a diagonal */
+} aim;
+
+typedef struct variation {
+    qs_trial_maker *maker;
+    const qs_scenario *scenario;
+    json_t *draft;
+    qs_random random;
+    double speed, factor;
+    aim aim;
+} variation;
+
+/* ---- The scenario's own speed ---- */
+
+static double speed_of(const qs_body_def *body)
+{
+    return body->is_static ? 0 : qs_max(qs_length(body->velocity), fabs(body->chase_speed));
+}
+
+static double pull_on(const qs_body_def *body)
+{
+    return body->is_static ? 0 : qs_length(body->acceleration);
+}
+
+static double size_of_change(qs_vec2 change)
+{
+    return qs_length((qs_vec2){isnan(change.x) ? 0 : change.x, isnan(change.y) ? 0 : change.y});
+}
+
+static double top_speed(const qs_scenario *scenario)
+{
+    double speed = 0;
+    double pull = 0;
+    for (size_t i = 0; i < scenario->bodies.count; i++) {
+        speed = qs_max(speed, speed_of(&scenario->bodies.items[i].def));
+        pull = qs_max(pull, pull_on(&scenario->bodies.items[i].def));
+    }
+    for (size_t i = 0; i < scenario->spawners.count; i++) {
+        const qs_spawner *spawner = &scenario->spawners.items[i];
+        double launch = qs_max(fabs(spawner->speed.min), fabs(spawner->speed.max));
+        speed = qs_max(speed, spawner->body.is_static ? 0 : speed_of(&spawner->body) + launch);
+        pull = qs_max(pull, pull_on(&spawner->body));
+    }
+    for (size_t i = 0; i < scenario->inputs.count; i++) {
+        speed = qs_max(speed, size_of_change(scenario->inputs.items[i].velocity));
+        pull = qs_max(pull, size_of_change(scenario->inputs.items[i].acceleration));
+    }
+    /* What only falls is as fast as it is after a second. */
+    return speed > 0 ? speed : pull;
+}
+
+qs_status qs_trial_maker_init(qs_trial_maker *maker, const qs_scenario *scenario, uint64_t seed,
+                              double probe_radius, qs_error *error)
+{
+    *maker = (qs_trial_maker){
+        .draft = qs_draft_from(scenario), .seed = seed, .own_speed = top_speed(scenario)};
+    QS_TRY(qs_ground_init(&maker->ground, scenario, error));
+    if (maker->own_speed > 0 && isnan(probe_radius))
+        return QS_OK;
+    size_t walls = maker->ground.shores.count + maker->ground.blockers.count;
+    if (walls == 0)
+        return QS_FAIL(error, QS_INVALID,
+                       "%s: %sthere are no tiles or static blockers to fire probes at; %s",
+                       scenario->source, maker->own_speed > 0 ? "" : "nothing moves, and ",
+                       maker->own_speed > 0 ? "leave out --probe" : "give a body a \"velocity\"");
+    maker->probes = walls / WALLS_A_PROBE < MOST_PROBES ? 1 + walls / WALLS_A_PROBE : MOST_PROBES;
+    maker->probe_radius = isnan(probe_radius) ? maker->ground.scale / 16 : probe_radius;
+    maker->own_speed = maker->ground.scale * scenario->tick_rate;
+    return qs_footage_play(scenario, &maker->footage, error);
+}
+
+void qs_trial_maker_free(qs_trial_maker *maker)
+{
+    qs_ground_free(&maker->ground);
+    qs_footage_destroy(maker->footage);
+    json_decref(maker->draft);
+}
+
+qs_random qs_trial_random(const qs_trial_maker *maker, uint64_t number, const char *purpose)
+{
+    return qs_random_stream(qs_mix(qs_mix(maker->seed) + number), purpose);
+}
+
+/* ---- Speeds and angles ---- */
+
+/* A number or a list of them. A null stays, as an input needs. */
+static void scale_value(json_t *value, double factor)
+{
+    json_real_set(value, json_real_value(value) * factor);
+    for (size_t i = 0; i < json_array_size(value); i++)
+        scale_value(json_array_get(value, i), factor);
+}
+
+/* For a body, a spawner or an input. */
+static void scale_speeds(json_t *object, double factor)
+{
+    static const char *const keys[] = {"velocity", "acceleration", "spin", "max_speed", "speed"};
+    for (size_t i = 0; i < QS_COUNT(keys); i++)
+        scale_value(json_object_get(object, keys[i]), factor);
+    scale_value(json_object_get(json_object_get(object, "chase"), "speed"), factor);
+}
+
+static double draw_turn(variation *vary)
+{
+    double most = vary->aim == AIM_NEAR ? NEAR_DEGREES : 180;
+    double turn = qs_random_between(&vary->random, -most, most);
+    /* Mostly small, or a shot would seldom hit a distant target. */
+    return vary->aim == AIM_NEAR ? turn * qs_random_between(&vary->random, 0, 1) : turn;
+}
+
+static qs_vec2 draw_velocity(variation *vary, qs_vec2 velocity)
+{
+    static const qs_vec2 ways[] = {{1, 0},  {1, 1},   {0, 1},  {-1, 1},
+                                   {-1, 0}, {-1, -1}, {0, -1}, {1, -1}};
+    if (vary->aim != AIM_EXACT)
+        return qs_rotate(velocity, qs_direction(draw_turn(vary)));
+    qs_vec2 way = ways[qs_random_below(&vary->random, QS_COUNT(ways))];
+    return qs_scale(way, qs_length(velocity) / qs_length(way));
+}
+
+static void vary_velocity(variation *vary, json_t *body)
+{
+    scale_speeds(body, vary->factor);
+    if (json_object_get(body, "velocity"))
+        qs_draft_set_vec2(body, "velocity", draw_velocity(vary, qs_draft_vec2(body, "velocity")));
+}
+
+static void vary_spawner(variation *vary, json_t *object, const qs_spawner *spawner)
+{
+    double turn = draw_turn(vary);
+    qs_vec2 direction = {spawner->direction.min + turn, spawner->direction.max + turn};
+    if (vary->aim == AIM_EXACT)
+        direction.x = direction.y = 45 * round(turn / 45);
+    qs_draft_set_vec2(object, "direction", direction);
+    scale_speeds(object, vary->factor);
+    vary_velocity(vary, json_object_get(object, "body"));
+}
+
+/* ---- Places ---- */
+
+/* By up to a frame's move, which changes where the samples fall; or not at all if walls crowd it.
+ */
+static qs_status vary_start(variation *vary, json_t *body, qs_body_def def, qs_error *error)
+{
+    qs_vec2 start = def.position;
+    double most = qs_max(speed_of(&def) / vary->scenario->tick_rate, vary->maker->ground.scale);
+    bool open = false;
+    for (int i = 0; i < PLACING_TRIES && !open; i++) {
+        double distance = most * qs_random_log_between(&vary->random, 1.0 / 64, 1);
+        qs_vec2 way = qs_direction(qs_random_between(&vary->random, 0, 360));
+        def.position = qs_along(start, way, distance);
+        QS_TRY(qs_ground_is_open(&vary->maker->ground, &def, &open, error));
+    }
+    if (open)
+        qs_draft_set_vec2(body, "position", def.position);
+    return QS_OK;
+}
+
+static qs_status vary_cast(variation *vary, qs_error *error)
+{
+    const qs_scenario *scenario = vary->scenario;
+    const json_t *bodies = json_object_get(vary->draft, "bodies");
+    const json_t *spawners = json_object_get(vary->draft, "spawners");
+    const json_t *inputs = json_object_get(vary->draft, "inputs");
+    for (size_t i = 0; i < scenario->bodies.count; i++) {
+        const qs_body_def *def = &scenario->bodies.items[i].def;
+        vary_velocity(vary, json_array_get(bodies, i));
+        if (speed_of(def) > 0 || pull_on(def) > 0)
+            QS_TRY(vary_start(vary, json_array_get(bodies, i), *def, error));
+    }
+    for (size_t i = 0; i < scenario->spawners.count; i++)
+        vary_spawner(vary, json_array_get(spawners, i), &scenario->spawners.items[i]);
+    for (size_t i = 0; i < scenario->inputs.count; i++)
+        scale_speeds(json_array_get(inputs, i), vary->factor);
+    /* Slower bodies need longer to get as far. */
+    double frames = ceil(scenario->frames / qs_min(vary->factor, 1));
+    qs_draft_set_number(vary->draft, "frames", qs_min(frames, QS_MAX_FRAMES));
+    return QS_OK;
+}
+
+/* ---- Probes ---- */
+
+static json_t *unused_name(const qs_scenario *scenario, size_t *serial)
+{
+    for (;;) {
+        qs_body_ref taken;
+        json_t *name = ++*serial == 1 ? json_string("probe") : json_sprintf("probe-%zu", *serial);
+        if (!name || !qs_find_name(scenario, json_string_value(name), &taken))
+            return name;
+        json_decref(name);
+    }
+}
+
+static qs_status fire_probe(variation *vary, size_t *serial, qs_error *error)
+{
+    qs_trial_maker *maker = vary->maker;
+    qs_body_def def = qs_body_defaults();
+    bool open = false;
+    def.radius = maker->probe_radius;
+    for (int i = 0; i < PLACING_TRIES && !open; i++) {
+        def.position = qs_ground_near_wall(&maker->ground, &vary->random, &def.layer);
+        QS_TRY(qs_ground_is_open(&maker->ground, &def, &open, error));
+    }
+    if (!open)
+        return QS_OK;
+    json_t *probe =
+        json_pack("{sosfssss}", "name", unused_name(vary->scenario, serial), "circle", def.radius,
+                  "layer", qs_footage_scene(maker->footage)->layers[def.layer], "group", "probes");
+    qs_draft_set_vec2(probe, "position", def.position);
+    qs_draft_set_vec2(probe, "velocity", draw_velocity(vary, (qs_vec2){vary->speed, 0}));
+    qs_draft_append(vary->draft, "bodies", probe);
+    return QS_OK;
+}
+
+static qs_status fire_probes(variation *vary, qs_error *error)
+{
+    size_t serial = 0;
+    double frames = 1 + ceil(PROBE_RANGE / vary->factor);
+    qs_draft_freeze(vary->draft);
+    qs_draft_set_number(vary->draft, "frames", qs_min(frames, MOST_PROBE_FRAMES));
+    if (vary->aim == AIM_NEAR)
+        vary->aim = AIM_ANYWHERE;
+    for (size_t i = 0; i < vary->maker->probes; i++)
+        QS_TRY(fire_probe(vary, &serial, error));
+    return QS_OK;
+}
+
+qs_status qs_make_trial(qs_trial_maker *maker, qs_trial trial, qs_scenario **scenario,
+                        qs_error *error)
+{
+    static const aim aims[] = {AIM_NEAR, AIM_NEAR, AIM_ANYWHERE, AIM_ANYWHERE, AIM_EXACT};
+    variation vary = {.maker = maker,
+                      .scenario = maker->ground.scenario,
+                      .draft = json_deep_copy(maker->draft),
+                      .random = qs_trial_random(maker, trial.number, "variation"),
+                      .speed = trial.speed,
+                      .factor = trial.speed / maker->own_speed};
+    if (!vary.draft)
+        return QS_OUT_OF_MEMORY(error);
+    vary.aim = aims[qs_random_below(&vary.random, QS_COUNT(aims))];
+    qs_draft_set_number(vary.draft, "seed", qs_random_below(&vary.random, UINT32_MAX));
+    qs_status status = maker->probes ? fire_probes(&vary, error) : vary_cast(&vary, error);
+    if (status == QS_OK)
+        status = qs_scenario_parse(vary.draft, vary.scenario->source, scenario, error);
+    json_decref(vary.draft);
+    return status;
+}

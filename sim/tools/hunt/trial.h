@@ -1,0 +1,36 @@
+/* Makes a hunt's trials. Each depends only on the hunt's seed, its own number and its speed. */
+#ifndef QS_TOOLS_HUNT_TRIAL_H
+#define QS_TOOLS_HUNT_TRIAL_H
+
+#include "io/footage.h"
+#include "tools/hunt/ground.h"
+
+typedef struct qs_trial {
+    uint64_t number;
+    double speed; /* of the fastest thing that the scenario sets going */
+} qs_trial;
+
+/* Free it even if qs_trial_maker_init fails. */
+typedef struct qs_trial_maker {
+    qs_ground ground;
+    qs_footage *footage; /* for the names of layers */
+    json_t *draft;
+    uint64_t seed;
+    double own_speed; /* the scenario's; for probes, the ground's scale each frame */
+    size_t probes;    /* in each trial; 0 if the scenario's own bodies are varied */
+    double probe_radius;
+} qs_trial_maker;
+
+/* Probes are fired if nothing moves, or if `probe_radius` is not NAN. */
+qs_status qs_trial_maker_init(qs_trial_maker *maker, const qs_scenario *scenario, uint64_t seed,
+                              double probe_radius, qs_error *error);
+void qs_trial_maker_free(qs_trial_maker *maker);
+
+/* A stream of the trial's own. */
+qs_random qs_trial_random(const qs_trial_maker *maker, uint64_t number, const char *purpose);
+
+/* On success the caller owns *scenario. */
+qs_status qs_make_trial(qs_trial_maker *maker, qs_trial trial, qs_scenario **scenario,
+                        qs_error *error);
+
+#endif

@@ -1,0 +1,76 @@
+#include "tools/shrink/pick.h"
+
+#include "base/error.h"
+
+typedef struct picker {
+    uint64_t wanted;
+    qs_pick *pick;
+    QS_ARRAY(uint64_t) numbers; /* of the frames so far */
+} picker;
+
+/* The latest index, up to `from`, of a frame with that number. */
+static uint64_t index_of(const picker *self, uint64_t number, uint64_t from)
+{
+    while (from > 1 && self->numbers.items[from - 1] != number)
+        from--;
+    return from;
+}
+
+static bool is_worse(const qs_finding *one, const qs_finding *other)
+{
+    if (one->kind == other->kind)
+        return qs_finding_is_worse(one, other);
+    return one->kind < other->kind;
+}
+
+static bool consider(void *context, const qs_finding *finding)
+{
+    const picker *self = context;
+    qs_pick *pick = self->pick;
+    qs_finding so_far = qs_recall_finding(&pick->chosen);
+    pick->listed++;
+    if (self->wanted ? pick->listed != self->wanted
+                     : !finding->fails || (pick->number && !is_worse(finding, &so_far)))
+        return true;
+    pick->number = pick->listed;
+    pick->words = qs_describe_finding(finding);
+    qs_keep_finding(&pick->chosen, finding);
+    qs_finding *chosen = &pick->chosen.finding;
+    chosen->last_frame = index_of(self, finding->last_frame, self->numbers.count);
+    chosen->frame = index_of(self, finding->frame, chosen->last_frame);
+    return !self->wanted;
+}
+
+static qs_status feed(picker *self, qs_footage *footage, qs_auditor *auditor, qs_progress progress,
+                      qs_error *error)
+{
+    while (!qs_auditor_stopped(auditor)) {
+        const qs_frame *frame = NULL;
+        uint64_t done = 0;
+        uint64_t total = 0;
+        QS_TRY(qs_footage_next(footage, &frame, error));
+        if (!frame)
+            return qs_auditor_finish(auditor, error);
+        if (!QS_PUSH(&self->numbers, frame->number))
+            return QS_OUT_OF_MEMORY(error);
+        QS_TRY(qs_auditor_feed(auditor, frame, error));
+        qs_footage_progress(footage, &done, &total);
+        qs_report_progress(progress, done, total);
+    }
+    return QS_OK;
+}
+
+qs_status qs_pick_finding(qs_footage *footage, qs_audit_options audit, uint64_t number,
+                          qs_progress progress, qs_pick *pick, qs_error *error)
+{
+    picker self = {.wanted = number, .pick = pick};
+    qs_auditor *auditor = NULL;
+    *pick = (qs_pick){0};
+    audit.found = consider;
+    audit.context = &self;
+    QS_TRY(qs_auditor_create(footage, &audit, &auditor, error));
+    qs_status status = feed(&self, footage, auditor, progress, error);
+    qs_auditor_destroy(auditor);
+    free(self.numbers.items);
+    return status;
+}

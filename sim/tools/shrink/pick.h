@@ -1,0 +1,19 @@
+/* Chooses the finding to shrink. */
+#ifndef QS_TOOLS_SHRINK_PICK_H
+#define QS_TOOLS_SHRINK_PICK_H
+
+#include "io/progress.h"
+#include "tools/shrink/watch.h"
+
+typedef struct qs_pick {
+    uint64_t listed; /* how many findings were seen */
+    uint64_t number; /* of the one chosen, from 1; 0 if there is none */
+    qs_sentence words;
+    qs_kept_finding chosen; /* its frames are the footage's indices, whatever a trace calls them */
+} qs_pick;
+
+/* Audits fresh footage, and takes the finding with that number, or for 0 the worst that fails. */
+qs_status qs_pick_finding(qs_footage *footage, qs_audit_options audit, uint64_t number,
+                          qs_progress progress, qs_pick *pick, qs_error *error);
+
+#endif

@@ -1,0 +1,13 @@
+/* Small steps from one reproduction to a simpler one. Each says whether it got anywhere. */
+#ifndef QS_TOOLS_SHRINK_REDUCE_H
+#define QS_TOOLS_SHRINK_REDUCE_H
+
+#include "tools/shrink/lab.h"
+
+/* Takes every kind of step until none helps. */
+void qs_reduce(qs_lab *lab);
+
+bool qs_reduce_tiles(qs_lab *lab);
+bool qs_round_numbers(qs_lab *lab);
+
+#endif
