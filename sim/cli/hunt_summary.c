@@ -27,6 +27,9 @@ static void print_heading(FILE *out, const qs_scenario *scenario, const qs_hunt_
                 qs_plural(report->probes), amount(report->probe_radius).text);
     else
         fprintf(out, "around its own top speed of %s\n", amount(report->own_speed).text);
+    if (report->crowd_share < 1)
+        fprintf(out, "each spawned %.3g%% of the crowd, to bound the effort\n",
+                100 * report->crowd_share);
     if (report->shortened)
         fprintf(out, "%s were stopped before the last frame, to bound the effort\n",
                 qs_grouped(report->shortened).text);

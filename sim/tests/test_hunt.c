@@ -73,6 +73,14 @@ static void the_lowest_speed_is_near_the_threshold(void **state)
                 " grep -v seed out.json | cmp -s - two");
 }
 
+static void a_huge_crowd_is_thinned(void **state)
+{
+    (void)state;
+    qs_save_json("in.json", "{'frames': 1, 'spawners': [{'name': 'a', 'count': 1e6, 'speed': 1,"
+                            " 'area': [0, 0, 1e4, 1e4], 'body': {'circle': 1, 'group': 1}}]}");
+    qs_assert_contains(qs_shell(0, "quadsweep hunt in.json --trials 2").out, "0.2% of the crowd");
+}
+
 static void only_open_ground_is_a_start(void **state)
 {
     (void)state;
@@ -117,6 +125,7 @@ int main(void)
         QS_SCRATCH_TEST(probes_find_the_leak_in_bare_tiles),
         QS_SCRATCH_TEST(probes_cross_a_thin_blocker_of_one_layer),
         QS_SCRATCH_TEST(the_lowest_speed_is_near_the_threshold),
+        QS_SCRATCH_TEST(a_huge_crowd_is_thinned),
         QS_SCRATCH_TEST(only_open_ground_is_a_start),
         QS_SCRATCH_TEST(bad_requests_are_explained),
     };

@@ -12,7 +12,7 @@ enum {
     WORK_TO_START = 50,
     WORK_TO_READ_A_BODY = 10,
     CELLS_A_WORK = 32,
-    SUBSTEPS_A_WORK = 4,
+    SUBSTEPS_A_WORK = 2,
     MOST_DEFAULT_TRIALS = 20000,
     TRIALS_A_REFINEMENT = 5,
     MOST_REFINEMENTS = 1000,
@@ -242,6 +242,7 @@ static qs_status run_hunt(hunter *hunt, const qs_scenario *scenario)
     QS_TRY(qs_trial_maker_init(&hunt->maker, scenario, options->seed, options->probe_radius,
                                hunt->error));
     report->own_speed = hunt->maker.own_speed;
+    report->crowd_share = hunt->maker.crowd_share;
     report->probes = hunt->maker.probes;
     report->probe_radius = hunt->maker.probe_radius;
     lay_out_bands(report, options->speeds);

@@ -35,7 +35,7 @@ typedef struct qs_quarry {
 /* Up to refining and shrinking, all of it is counts and extremes, so the order of trials is
  * immaterial. */
 typedef struct qs_hunt_report {
-    double own_speed;
+    double own_speed, crowd_share;
     size_t probes; /* in each trial */
     double probe_radius;
     uint64_t trials, misses;

@@ -12,6 +12,7 @@ enum {
     MOST_PROBES = 256,
     PROBE_RANGE = 4, /* times the ground's scale */
     MOST_PROBE_FRAMES = 64,
+    LARGEST_CROWD = 2000, /* in one wave of every spawner; a frame cannot be stopped partway */
     NEAR_DEGREES = 10
 };
 
@@ -69,11 +70,27 @@ static double top_speed(const qs_scenario *scenario)
     return speed > 0 ? speed : pull;
 }
 
+/* Returns the share of each wave that is kept. */
+static double thin_crowd(json_t *draft, const qs_scenario *scenario)
+{
+    const json_t *spawners = json_object_get(draft, "spawners");
+    double crowd = 0;
+    for (size_t i = 0; i < scenario->spawners.count; i++)
+        crowd += scenario->spawners.items[i].count;
+    if (crowd <= LARGEST_CROWD)
+        return 1;
+    for (size_t i = 0; i < scenario->spawners.count; i++)
+        qs_draft_set_number(json_array_get(spawners, i), "count",
+                            ceil(scenario->spawners.items[i].count / crowd * LARGEST_CROWD));
+    return LARGEST_CROWD / crowd;
+}
+
 qs_status qs_trial_maker_init(qs_trial_maker *maker, const qs_scenario *scenario, uint64_t seed,
                               double probe_radius, qs_error *error)
 {
     *maker = (qs_trial_maker){
         .draft = qs_draft_from(scenario), .seed = seed, .own_speed = top_speed(scenario)};
+    maker->crowd_share = thin_crowd(maker->draft, scenario);
     QS_TRY(qs_ground_init(&maker->ground, scenario, error));
     if (maker->own_speed > 0 && isnan(probe_radius))
         return QS_OK;

@@ -19,6 +19,7 @@ typedef struct qs_trial_maker {
     double own_speed; /* the scenario's; for probes, the ground's scale each frame */
     size_t probes;    /* in each trial; 0 if the scenario's own bodies are varied */
     double probe_radius;
+    double crowd_share; /* of each wave that is spawned; below 1 only for a very large crowd */
 } qs_trial_maker;
 
 /* Probes are fired if nothing moves, or if `probe_radius` is not NAN. */

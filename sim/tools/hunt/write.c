@@ -10,6 +10,7 @@ static void write_settings(qs_writer *writer, const qs_hunt_options *options,
     qs_begin_object(writer, "hunt", QS_ONE_LINE);
     qs_write_count(writer, "seed", options->seed);
     qs_write_real(writer, "own_speed", report->own_speed);
+    qs_write_real(writer, "crowd_share", report->crowd_share);
     qs_write_count(writer, "probes", report->probes);
     if (report->probes)
         qs_write_real(writer, "probe_radius", report->probe_radius);
