@@ -4,7 +4,7 @@
 
 enum {
     FEW_KEYS = 40,
-    WIDEST_DIGIT = 11
+    WIDEST_DIGIT = 14
 };
 
 static void insertion_sort(uint64_t *keys, size_t count)
@@ -41,29 +41,33 @@ static unsigned bits_in(uint64_t value)
     return 64 - (unsigned)__builtin_clzll(value | 1);
 }
 
-bool qs_sort_keys(qs_keys *keys, qs_keys *scratch, uint32_t limit)
+/* A radix sort. Digits are as few as may be, but have not many more values than there are keys. */
+bool qs_sort_field(qs_keys *keys, qs_keys *scratch, unsigned first_bit, unsigned bits)
 {
     size_t count = keys->count;
-    if (count <= FEW_KEYS) {
-        insertion_sort(keys->items, count);
-        return true;
-    }
     if (!QS_RESERVE(scratch, count))
         return false;
-
-    /* A radix sort. Digits are as few as may be, but have no more values than there are keys. */
-    unsigned bits = bits_in(limit - 1);
-    unsigned widest = bits_in(count) < WIDEST_DIGIT ? bits_in(count) : WIDEST_DIGIT;
+    unsigned widest = bits_in(count) < WIDEST_DIGIT ? bits_in(count) + 1 : WIDEST_DIGIT;
     unsigned digits = (bits + widest - 1) / widest;
     unsigned width = (bits + digits - 1) / digits;
-    for (unsigned pass = 0; pass < 2 * digits; pass++) {
-        unsigned shift = pass / digits * 32 + pass % digits * width;
-        sort_by_digit(keys->items, scratch->items, count, shift, width);
+    for (unsigned done = 0; done < bits; done += width) {
+        sort_by_digit(keys->items, scratch->items, count, first_bit + done,
+                      width < bits - done ? width : bits - done);
         qs_keys sorted = {scratch->items, count, scratch->capacity};
         *scratch = *keys;
         *keys = sorted;
     }
     return true;
+}
+
+bool qs_sort_keys(qs_keys *keys, qs_keys *scratch, uint32_t limit)
+{
+    if (keys->count <= FEW_KEYS) {
+        insertion_sort(keys->items, keys->count);
+        return true;
+    }
+    unsigned bits = bits_in(limit - 1);
+    return qs_sort_field(keys, scratch, 0, bits) && qs_sort_field(keys, scratch, 32, bits);
 }
 
 static bool precedes(const qs_timed *a, const qs_timed *b)

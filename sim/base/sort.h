@@ -14,6 +14,9 @@ typedef QS_ARRAY(uint64_t) qs_keys;
  * storage. False when memory runs out. */
 bool qs_sort_keys(qs_keys *keys, qs_keys *scratch, uint32_t limit);
 
+/* Sorts by some bits alone, keeping equal keys in their order. */
+bool qs_sort_field(qs_keys *keys, qs_keys *scratch, unsigned first_bit, unsigned bits);
+
 /* An item ordered by time, then by key. */
 typedef struct qs_timed {
     double time;

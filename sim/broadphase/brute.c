@@ -20,7 +20,8 @@ static bool build(void *state, const qs_index_input *input)
 static void pair_up(const void *state, qs_scanner *scanner)
 {
     const list *all = state;
-    qs_scan_within(scanner, &all->columns, 0, all->count);
+    qs_slice own = qs_share_of(scanner->share, all->count);
+    qs_scan_onwards(scanner, &all->columns, own.begin, own.end, all->count);
 }
 
 static void query(const void *state, const qs_box *box, uint32_t slot, qs_scanner *scanner)

@@ -2,8 +2,12 @@
 
 #include "base/memory.h"
 
-#define BROADPHASES(ROW)         \
-    ROW("quadtree", qs_quadtree) \
+#define BROADPHASES(ROW)                         \
+    ROW("quadtree", qs_quadtree)                 \
+    ROW("classic-quadtree", qs_classic_quadtree) \
+    ROW("grid", qs_hash_grid)                    \
+    ROW("sap", qs_sweep_and_prune)               \
+    ROW("bvh", qs_bvh)                           \
     ROW("brute", qs_brute)
 
 #define DECLARE(name, type) extern const qs_index_type type;

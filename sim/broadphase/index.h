@@ -11,6 +11,9 @@ enum {
     QS_MOST_INDEX_SETTINGS = 4
 };
 
+/* The words of a qs_setting_info. */
+#define QS_WORDS(...) ((const char *const[]){__VA_ARGS__, NULL})
+
 typedef struct qs_index_input {
     const double *settings; /* in the order of the type's table; 0 stands for "auto" */
     const qs_box *boxes;    /* by slot */
@@ -18,14 +21,29 @@ typedef struct qs_index_input {
     uint32_t count;         /* at least 1 */
 } qs_index_input;
 
+/* Regions to draw. All are counted, and those that fit are kept. */
+typedef struct qs_cells {
+    qs_rect *items;
+    size_t capacity, count;
+} qs_cells;
+
+static inline void qs_cells_add(qs_cells *cells, qs_box box)
+{
+    if (cells->count < cells->capacity)
+        cells->items[cells->count] = (qs_rect){{box.min_x, box.min_y}, {box.max_x, box.max_y}};
+    cells->count++;
+}
+
 typedef struct qs_index_type {
     qs_setting_info settings[QS_MOST_INDEX_SETTINGS]; /* those in use come first */
     size_t state_size;                                /* the state starts zeroed */
 
     /* Replaces the contents. False when memory runs out. */
     bool (*build)(void *state, const qs_index_input *input);
+    /* Finds the pairs of the scanner's share. */
     void (*pair_up)(const void *state, qs_scanner *scanner);
     void (*query)(const void *state, const qs_box *box, uint32_t slot, qs_scanner *scanner);
+    void (*cells)(const void *state, qs_cells *cells); /* may be NULL */
     void (*release)(void *state);
 } qs_index_type;
 

@@ -54,10 +54,11 @@ void qs_scanner_flush(qs_scanner *scanner)
     scanner->batch.count = 0;
 }
 
-void qs_scan_within(qs_scanner *scanner, const qs_columns *columns, size_t begin, size_t end)
+void qs_scan_onwards(qs_scanner *scanner, const qs_columns *columns, size_t begin, size_t end,
+                     size_t last)
 {
-    for (size_t i = begin; i + 1 < end; i++) {
+    for (size_t i = begin; i < end; i++) {
         qs_box box = qs_columns_box(columns, i);
-        qs_scan(scanner, columns, i + 1, end, &box, columns->slots[i]);
+        qs_scan(scanner, columns, i + 1, last, &box, columns->slots[i]);
     }
 }

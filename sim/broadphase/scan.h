@@ -3,6 +3,7 @@
 #define QS_BROADPHASE_SCAN_H
 
 #include "base/cpu.h"
+#include "base/threads.h"
 #include "quadsweep_plugin.h"
 
 static inline bool qs_boxes_meet(const qs_box *a, const qs_box *b)
@@ -76,12 +77,21 @@ qs_scan_kernel *qs_scan_kernel_for(qs_vector_path path);
 typedef struct qs_scanner {
     qs_scan_kernel *kernel;
     qs_pair_sink *sink;
+    qs_share share;
     uint64_t box_tests;
     qs_batch batch;
 } qs_scanner;
 
 /* Hands over what has been found so far. */
 void qs_scanner_flush(qs_scanner *scanner);
+
+static inline void qs_scanner_add(qs_scanner *scanner, uint32_t a, uint32_t b)
+{
+    scanner->batch.a[scanner->batch.count] = a;
+    scanner->batch.b[scanner->batch.count] = b;
+    if (++scanner->batch.count >= QS_BATCH)
+        qs_scanner_flush(scanner);
+}
 
 /* Pairs `slot` with each slot of the run whose box meets `box`. */
 static inline void qs_scan(qs_scanner *scanner, const qs_columns *columns, size_t begin, size_t end,
@@ -96,7 +106,8 @@ static inline void qs_scan(qs_scanner *scanner, const qs_columns *columns, size_
     }
 }
 
-/* Finds every pair within a run. */
-void qs_scan_within(qs_scanner *scanner, const qs_columns *columns, size_t begin, size_t end);
+/* Pairs each box of [begin, end) with those after it, up to `last`. */
+void qs_scan_onwards(qs_scanner *scanner, const qs_columns *columns, size_t begin, size_t end,
+                     size_t last);
 
 #endif

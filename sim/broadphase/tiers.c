@@ -147,6 +147,7 @@ static bool pairs(void *state, const qs_slots *slots, qs_pair_sink *sink)
 {
     tiers *all = state;
     all->scanner.sink = sink;
+    all->scanner.share = (qs_share){0, 1};
     all->scanner.box_tests = 0;
     const tier *settled = &all->tier[SETTLED];
     if (all->tier[RECENT].members.count > 0) {
@@ -160,6 +161,14 @@ static bool pairs(void *state, const qs_slots *slots, qs_pair_sink *sink)
     qs_scanner_flush(&all->scanner);
     sink->box_tests += all->scanner.box_tests;
     return true;
+}
+
+void qs_tiers_cells(const void *state, qs_cells *cells)
+{
+    const tiers *all = state;
+    for (int i = STATIC; i <= SETTLED; i++)
+        if (all->type->cells && all->tier[i].members.count > 0)
+            all->type->cells(all->tier[i].index, cells);
 }
 
 const qs_broadphase qs_tiers = {sizeof qs_tiers, NULL, update, pairs, destroy};

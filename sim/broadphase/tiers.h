@@ -12,4 +12,6 @@ extern const qs_broadphase qs_tiers;
 void *qs_tiers_create(const qs_index_type *type, const double settings[QS_MOST_INDEX_SETTINGS],
                       qs_vector_path path);
 
+void qs_tiers_cells(const void *state, qs_cells *cells);
+
 #endif

@@ -5,7 +5,7 @@
 bool qs_tree_begin(qs_tree *tree, const qs_index_input *input)
 {
     tree->nodes.count = 0;
-    if (!QS_RESERVE(&tree->centres, input->count) ||
+    if (!QS_RESERVE(&tree->centres, input->count) || !QS_RESERVE(&tree->spare, input->count) ||
         !QS_RESERVE(&tree->numbers, input->count + QS_SCAN_SLACK) ||
         !qs_columns_reserve(&tree->columns, input->count))
         return false;
@@ -14,7 +14,7 @@ bool qs_tree_begin(qs_tree *tree, const qs_index_input *input)
     for (uint32_t i = 0; i < input->count; i++) {
         qs_box box = input->boxes[input->slots[i]];
         tree->centres.items[i] = (qs_centre){
-            {(box.min_x + box.max_x) / 2, (box.min_y + box.max_y) / 2}, input->slots[i]};
+            {(box.min_x + box.max_x) / 2, (box.min_y + box.max_y) / 2}, input->slots[i], 0};
     }
     return QS_PUSH(&tree->nodes, (qs_node){.end = input->count});
 }
@@ -28,21 +28,6 @@ qs_box qs_tree_centre_bounds(const qs_tree *tree, uint32_t begin, uint32_t end)
         bounds = qs_box_union(bounds, (qs_box){at[0], at[1], at[0], at[1]});
     }
     return bounds;
-}
-
-uint32_t qs_tree_partition(qs_tree *tree, uint32_t begin, uint32_t end, int axis, float split)
-{
-    qs_centre *centres = tree->centres.items;
-    uint32_t rest = begin;
-    for (uint32_t i = begin; i < end; i++) {
-        /* Swapping every time is harmless, and avoids a branch that cannot be predicted. */
-        bool below = centres[i].at[axis] < split;
-        qs_centre centre = centres[i];
-        centres[i] = centres[rest];
-        centres[rest] = centre;
-        rest += below;
-    }
-    return rest;
 }
 
 bool qs_tree_add_child(qs_tree *tree, uint32_t parent, uint32_t begin, uint32_t end)
@@ -78,9 +63,7 @@ void qs_tree_finish(qs_tree *tree, const qs_index_input *input)
 void qs_tree_release(void *state)
 {
     qs_tree *tree = state;
-    free(tree->nodes.items);
-    free(tree->centres.items);
-    free(tree->numbers.items);
+    QS_FREE_ALL(tree->nodes.items, tree->centres.items, tree->spare.items, tree->numbers.items);
     qs_columns_free(&tree->columns);
 }
 
@@ -106,36 +89,58 @@ static void pair_leaves(const qs_tree *tree, const qs_node *a, const qs_node *b,
     }
 }
 
-static void pair_between(const qs_tree *tree, const qs_node *a, const qs_node *b,
-                         qs_scanner *scanner)
+/* Work belongs to the thread whose run of boxes holds the start of the earlier node. */
+typedef struct search {
+    const qs_tree *tree;
+    qs_scanner *scanner;
+    qs_slice own;
+} search;
+
+static bool owns(const search *self, const qs_node *node)
 {
-    scanner->box_tests++;
-    if (!qs_boxes_meet(&a->bounds, &b->bounds))
-        return;
-    bool open_a = a->child_count && (!b->child_count || a->end - a->begin > b->end - b->begin);
-    const qs_node *opened = open_a ? a : b;
-    if (!opened->child_count)
-        pair_leaves(tree, a, b, scanner);
-    for (uint32_t i = 0; i < opened->child_count; i++)
-        pair_between(tree, open_a ? b : a, &tree->nodes.items[opened->first_child + i], scanner);
+    return self->own.begin <= node->begin && node->begin < self->own.end;
 }
 
-static void pair_within(const qs_tree *tree, const qs_node *node, qs_scanner *scanner)
+static bool owns_none_of(const search *self, const qs_node *node)
 {
-    if (!node->child_count)
-        qs_scan_within(scanner, &tree->columns, node->begin, node->end);
-    const qs_node *children = &tree->nodes.items[node->first_child];
+    return node->end <= self->own.begin || self->own.end <= node->begin;
+}
+
+static void pair_between(const search *self, const qs_node *a, const qs_node *b)
+{
+    self->scanner->box_tests += owns(self, a);
+    if (!qs_boxes_meet(&a->bounds, &b->bounds) || owns_none_of(self, a))
+        return;
+    const qs_node *nodes = self->tree->nodes.items;
+    if (a->child_count && (!b->child_count || a->end - a->begin > b->end - b->begin))
+        for (uint32_t i = 0; i < a->child_count; i++)
+            pair_between(self, &nodes[a->first_child + i], b);
+    else if (b->child_count)
+        for (uint32_t i = 0; i < b->child_count; i++)
+            pair_between(self, a, &nodes[b->first_child + i]);
+    else if (owns(self, a))
+        pair_leaves(self->tree, a, b, self->scanner);
+}
+
+static void pair_within(const search *self, const qs_node *node)
+{
+    if (owns_none_of(self, node))
+        return;
+    if (!node->child_count && owns(self, node))
+        qs_scan_onwards(self->scanner, &self->tree->columns, node->begin, node->end, node->end);
+    const qs_node *children = &self->tree->nodes.items[node->first_child];
     for (uint32_t i = 0; i < node->child_count; i++) {
-        pair_within(tree, &children[i], scanner);
+        pair_within(self, &children[i]);
         for (uint32_t j = 0; j < i; j++)
-            pair_between(tree, &children[j], &children[i], scanner);
+            pair_between(self, &children[j], &children[i]);
     }
 }
 
 void qs_tree_pair_up(const void *state, qs_scanner *scanner)
 {
     const qs_tree *tree = state;
-    pair_within(tree, tree->nodes.items, scanner);
+    search self = {tree, scanner, qs_share_of(scanner->share, tree->nodes.items->end)};
+    pair_within(&self, tree->nodes.items);
 }
 
 static void query_node(const qs_tree *tree, const qs_node *node, const qs_box *box, uint32_t slot,
@@ -154,4 +159,12 @@ void qs_tree_query(const void *state, const qs_box *box, uint32_t slot, qs_scann
 {
     const qs_tree *tree = state;
     query_node(tree, tree->nodes.items, box, slot, scanner);
+}
+
+void qs_tree_cells(const void *state, qs_cells *cells)
+{
+    const qs_tree *tree = state;
+    for (size_t i = 0; i < tree->nodes.count; i++)
+        if (!tree->nodes.items[i].child_count)
+            qs_cells_add(cells, tree->nodes.items[i].bounds);
 }

@@ -10,6 +10,7 @@
 typedef struct qs_centre {
     float at[2];
     uint32_t slot;
+    uint32_t code; /* for the algorithm's own use */
 } qs_centre;
 
 typedef struct qs_node {
@@ -19,8 +20,8 @@ typedef struct qs_node {
 } qs_node;
 
 typedef struct qs_tree {
-    QS_ARRAY(qs_node) nodes; /* the root is first, and children follow their parent */
-    QS_ARRAY(qs_centre) centres;
+    QS_ARRAY(qs_node) nodes;            /* the root is first, and children follow their parent */
+    QS_ARRAY(qs_centre) centres, spare; /* the second is as long, for reordering the first */
     QS_ARRAY(uint32_t) numbers; /* 0, 1, 2, ...: scanned in place of slots, to find places */
     qs_columns columns;
 } qs_tree;
@@ -30,16 +31,13 @@ typedef struct qs_tree {
 bool qs_tree_begin(qs_tree *tree, const qs_index_input *input);
 qs_box qs_tree_centre_bounds(const qs_tree *tree, uint32_t begin, uint32_t end);
 
-/* Moves the centres below `split` on an axis to the front of a run; returns where the rest start.
- */
-uint32_t qs_tree_partition(qs_tree *tree, uint32_t begin, uint32_t end, int axis, float split);
-
 /* A node's children must be added one after another. */
 bool qs_tree_add_child(qs_tree *tree, uint32_t parent, uint32_t begin, uint32_t end);
 void qs_tree_finish(qs_tree *tree, const qs_index_input *input);
 
 void qs_tree_pair_up(const void *state, qs_scanner *scanner);
 void qs_tree_query(const void *state, const qs_box *box, uint32_t slot, qs_scanner *scanner);
+void qs_tree_cells(const void *state, qs_cells *cells);
 void qs_tree_release(void *state);
 
 #endif

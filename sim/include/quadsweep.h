@@ -81,6 +81,8 @@ QS_API const qs_setting_info *qs_setting_at(size_t index);
 
 /* ---- Worlds ---- */
 
+struct qs_broadphase;
+
 typedef struct qs_world_def {
     size_t size;
     const qs_setting *settings;
@@ -91,11 +93,15 @@ typedef struct qs_world_def {
     qs_vec2 tile_size, tile_origin;
     const char *vector_path; /* "portable", "sse2", "avx2" or "neon"; NULL for the best here */
     bool record_paths;       /* keep each frame's waypoints, for qs_body_path */
+
+    /* Your own broadphase (quadsweep_plugin.h), which must outlive the world; or NULL. It gets the
+     * settings whose names start with "plugin.", and the "broadphase" setting plays no part. */
+    const struct qs_broadphase *plugin;
 } qs_world_def;
 
 static inline qs_world_def qs_world_defaults(void)
 {
-    qs_world_def def = {sizeof def, NULL, 0, NULL, NULL, 0, 0, {16, 16}, {0, 0}, NULL, false};
+    qs_world_def def = {sizeof def, NULL, 0, NULL, NULL, 0, 0, {16, 16}, {0, 0}, NULL, false, NULL};
     return def;
 }
 
@@ -239,6 +245,10 @@ typedef struct qs_waypoint {
  * has t = 1, unless the body was removed earlier than that. There are none if it made one straight
  * leg over the whole frame, or without `record_paths`. */
 QS_API const qs_waypoint *qs_body_path(const qs_world *world, qs_body_id id, size_t *count);
+
+/* Copies up to `capacity` of the regions that a built-in broadphase has divided the bodies among,
+ * for drawing; returns how many there are. */
+QS_API size_t qs_world_cells(const qs_world *world, qs_rect *cells, size_t capacity);
 
 typedef struct qs_frame_stats {
     size_t size;

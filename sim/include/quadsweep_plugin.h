@@ -36,10 +36,11 @@ enum {
 /* The arrays belong to the host, and stay valid until `pairs` has returned. */
 typedef struct qs_slots {
     size_t size;
-    size_t count; /* of `boxes`, `flags` and `filters` */
+    size_t count; /* of each of these four */
     const qs_box *boxes;
     const uint8_t *flags;
     const qs_filter *filters;
+    const uint64_t *ids; /* of the bodies */
 
     /* For structures that are kept between updates. A removed slot was present in the last update,
      * and stays empty until a reset. */
@@ -65,6 +66,13 @@ typedef struct qs_broadphase {
     bool (*pairs)(void *state, const qs_slots *slots, qs_pair_sink *sink);
     void (*destroy)(void *state);
 } qs_broadphase;
+
+/* A plugin is a shared object that defines this function. It links with nothing of ours. */
+#if defined(__GNUC__)
+__attribute__((visibility("default")))
+#endif
+const qs_broadphase *
+qs_broadphase_v1(void);
 
 #ifdef __cplusplus
 }

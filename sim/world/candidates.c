@@ -65,6 +65,7 @@ static void ask_broadphase(qs_world *world)
                       .boxes = bodies->box,
                       .flags = bodies->flags,
                       .filters = bodies->filter,
+                      .ids = bodies->id,
                       .changed = cache->changed.items,
                       .changed_count = cache->changed.count,
                       .removed = cache->removed.items,

@@ -18,23 +18,21 @@ enum {
     MARGIN
 };
 
-#define WORDS(...) ((const char *const[]){__VA_ARGS__, NULL})
-
 static const qs_setting_info pipeline[] = {
     [BROADPHASE] = {"broadphase", "how nearby pairs are found; it never changes a contact",
                     "quadtree", qs_index_names, 0, 0, false},
     [NARROWPHASE] = {"narrowphase", "the test of whether two shapes touch", "solid",
-                     WORDS("solid", "outline", "vertex"), 0, 0, false},
+                     QS_WORDS("solid", "outline", "vertex"), 0, 0, false},
     [RESPONSE] = {"response", "what a blocker does to a body that touches it", "clamp",
-                  WORDS("clamp", "slide", "none"), 0, 0, false},
+                  QS_WORDS("clamp", "slide", "none"), 0, 0, false},
     [MOTION] = {"motion", "how a frame's move is made", "substep",
-                WORDS("substep", "discrete", "swept"), 0, 0, false},
+                QS_WORDS("substep", "discrete", "swept"), 0, 0, false},
     [STEP] = {"step", "the longest sub-step; auto is the smaller side of a tile, else 16", "auto",
-              WORDS("auto"), 1e-100, 1e300, false},
-    [TILE_TEST] = {"tile_test", "how a body is tested against tiles", "box", WORDS("box", "point"),
-                   0, 0, false},
+              QS_WORDS("auto"), 1e-100, 1e300, false},
+    [TILE_TEST] = {"tile_test", "how a body is tested against tiles", "box",
+                   QS_WORDS("box", "point"), 0, 0, false},
     [MARGIN] = {"margin", "how far boxes are grown, to keep pairs between frames; 0 keeps none",
-                "auto", WORDS("auto"), 0, 1e300, false},
+                "auto", QS_WORDS("auto"), 0, 1e300, false},
 };
 
 const qs_setting_info *qs_setting_at(size_t index)
@@ -63,6 +61,12 @@ const char *qs_settings_text(const qs_settings *settings, const char *name)
 {
     int index = find_setting(name);
     return index < 0 ? NULL : settings->text[index];
+}
+
+const char *qs_plugin_setting(const char *name)
+{
+    static const char prefix[] = "plugin.";
+    return strncmp(name, prefix, strlen(prefix)) == 0 ? name + strlen(prefix) : NULL;
 }
 
 static qs_status refuse_name(const char *name, qs_error *error)
@@ -113,6 +117,9 @@ static qs_status read_text(const qs_world_def *def, qs_settings *settings, qs_er
         const qs_setting *given = &def->settings[i];
         if (!given->name || !given->value)
             return QS_FAIL(error, QS_INVALID, "setting %zu lacks a name or a value", i);
+        if (qs_plugin_setting(given->name) ||
+            (def->plugin && strcmp(given->name, "broadphase") == 0))
+            continue;
         int index = find_setting(given->name);
         if (index < 0)
             return refuse_name(given->name, error);
@@ -155,6 +162,8 @@ qs_status qs_settings_resolve(const qs_world_def *def, qs_settings *settings, qs
     const qs_setting_info *own = settings->index->settings;
     for (size_t i = 0; i < QS_MOST_INDEX_SETTINGS && own[i].name; i++)
         settings->index_settings[i] = number_of(qs_settings_text(settings, own[i].name));
+    if (def->plugin)
+        (void)snprintf(settings->text[BROADPHASE], QS_NUMBER_SIZE, "plugin");
     settings->narrowphase = (qs_narrowphase)word_of(settings, NARROWPHASE);
     settings->response = (qs_response)word_of(settings, RESPONSE);
     settings->motion = (qs_motion)word_of(settings, MOTION);

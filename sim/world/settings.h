@@ -45,6 +45,9 @@ typedef struct qs_settings {
 
 qs_status qs_settings_resolve(const qs_world_def *def, qs_settings *settings, qs_error *error);
 
+/* What follows "plugin." in a name; NULL if it does not start so. */
+const char *qs_plugin_setting(const char *name);
+
 /* NULL for an unknown name. */
 const char *qs_settings_text(const qs_settings *settings, const char *name);
 

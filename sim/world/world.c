@@ -77,6 +77,31 @@ static qs_status set_bounds(qs_world *world, const qs_rect *bounds, qs_error *er
                    "the bounds' second corner must be right of and below the first");
 }
 
+static qs_status start_plugin(qs_cache *cache, const qs_world_def *def, qs_error *error)
+{
+    const qs_broadphase *plugin = def->plugin;
+    if (plugin->size < offsetof(qs_broadphase, destroy) + sizeof plugin->destroy ||
+        !plugin->create || !plugin->update || !plugin->pairs || !plugin->destroy)
+        return QS_FAIL(error, QS_INVALID,
+                       "the plugin's table lacks its size or one of its four functions");
+    const char **texts = calloc(2 * def->setting_count + 1, sizeof *texts);
+    if (!texts)
+        return QS_OUT_OF_MEMORY(error);
+    for (size_t i = 0, count = 0; i < def->setting_count; i++) {
+        if (qs_plugin_setting(def->settings[i].name)) {
+            texts[count++] = qs_plugin_setting(def->settings[i].name);
+            texts[count++] = def->settings[i].value;
+        }
+    }
+    char message[256] = "it gave no reason";
+    cache->broadphase = plugin;
+    cache->broadphase_state = plugin->create(texts, message, sizeof message);
+    free(texts);
+    return cache->broadphase_state
+               ? QS_OK
+               : QS_FAIL(error, QS_INVALID, "the plugin did not start: %.255s", message);
+}
+
 static qs_status configure(qs_world *world, const qs_world_def *def, qs_error *error)
 {
     static qs_touch_test *const tests[] = {[QS_SOLID] = qs_solids_touch,
@@ -90,6 +115,8 @@ static qs_status configure(qs_world *world, const qs_world_def *def, qs_error *e
     world->kernels = qs_kernels_for(world->vector_path);
     world->touch = tests[settings->narrowphase];
     world->paths.wanted = def->record_paths;
+    if (def->plugin)
+        return start_plugin(&world->cache, def, error);
     world->cache.broadphase = &qs_tiers;
     world->cache.broadphase_state =
         qs_tiers_create(settings->index, settings->index_settings, world->vector_path);
@@ -148,4 +175,12 @@ const char *qs_world_setting(const qs_world *world, const char *name)
     if (strcmp(name, "vector_path") == 0)
         return qs_vector_path_name(world->vector_path);
     return qs_settings_text(&world->settings, name);
+}
+
+size_t qs_world_cells(const qs_world *world, qs_rect *cells, size_t capacity)
+{
+    qs_cells list = {cells, capacity, 0};
+    if (world->cache.broadphase == &qs_tiers && world->status == QS_OK)
+        qs_tiers_cells(world->cache.broadphase_state, &list);
+    return list.count;
 }

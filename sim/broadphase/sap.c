@@ -1,0 +1,178 @@
+/* Sweep and prune: boxes are sorted by their left sides, and each is tested against those that
+ * start before it ends. One sweep of a wide world would test whole columns of it, so the world is
+ * cut into horizontal bands, each with its own sweep. Band numbers wrap, so empty space is free. */
+#include <string.h>
+
+#include "base/sort.h"
+#include "broadphase/lattice.h"
+
+enum {
+    BAND
+};
+
+enum {
+    BAND_IN_BOXES = 4, /* the height of an automatic band */
+    MOST_COPIES = 3,   /* of the average box; beyond that, bands are made higher */
+    STRIDE = 8         /* the end of a run is found only to within this many boxes */
+};
+
+typedef struct sweep {
+    double bands_per_unit;
+    uint32_t mask; /* of band numbers */
+    qs_keys sorted, scratch;
+    QS_ARRAY(uint32_t) starts; /* of each band's boxes */
+    QS_ARRAY(float) furthest;  /* right side of any box so far in its band */
+    qs_columns columns;
+} sweep;
+
+typedef struct bands {
+    uint32_t first, count;
+} bands;
+
+static bands bands_of(const sweep *self, const qs_box *box)
+{
+    uint32_t first = qs_part_at(box->min_y, self->bands_per_unit);
+    uint32_t more = qs_part_at(box->max_y, self->bands_per_unit) - first;
+    return (bands){first, (more < self->mask ? more : self->mask) + 1};
+}
+
+/* A float's bits, changed so that they sort as it does. */
+static uint32_t sortable(float value)
+{
+    uint32_t bits;
+    memcpy(&bits, &value, sizeof bits);
+    return bits ^ (bits >> 31 ? UINT32_MAX : 1U << 31);
+}
+
+static bool sort_by_left_side(sweep *self, const qs_index_input *input)
+{
+    if (!QS_RESERVE(&self->sorted, input->count))
+        return false;
+    self->sorted.count = input->count;
+    for (uint32_t i = 0; i < input->count; i++)
+        self->sorted.items[i] =
+            (uint64_t)sortable(input->boxes[input->slots[i]].min_x) << 32 | input->slots[i];
+    return qs_sort_field(&self->sorted, &self->scratch, 32, 32);
+}
+
+/* Leaves each band's size in `starts`. False, as soon as it is plain, if the bands are too thin. */
+static bool count_copies(sweep *self, const qs_index_input *input)
+{
+    memset(self->starts.items, 0, ((size_t)self->mask + 2) * sizeof(uint32_t));
+    uint64_t total = 0;
+    for (uint32_t i = 0; i < input->count; i++) {
+        bands crossed = bands_of(self, &input->boxes[input->slots[i]]);
+        total += crossed.count;
+        if (total > (uint64_t)MOST_COPIES * input->count)
+            return false;
+        for (uint32_t band = 0; band < crossed.count; band++)
+            self->starts.items[(crossed.first + band) & self->mask]++;
+    }
+    return true;
+}
+
+static void fill_bands(sweep *self, const qs_box *boxes)
+{
+    for (size_t i = self->sorted.count; i-- > 0;) {
+        uint32_t slot = (uint32_t)self->sorted.items[i];
+        bands crossed = bands_of(self, &boxes[slot]);
+        for (uint32_t band = 0; band < crossed.count; band++)
+            qs_columns_put(&self->columns,
+                           --self->starts.items[(crossed.first + band) & self->mask], boxes[slot],
+                           slot);
+    }
+    for (uint32_t band = 0; band <= self->mask; band++) {
+        float furthest = -1e38F;
+        for (uint32_t i = self->starts.items[band]; i < self->starts.items[band + 1]; i++)
+            self->furthest.items[i] = furthest = qs_maxf(furthest, self->columns.max_x[i]);
+    }
+}
+
+static bool build(void *state, const qs_index_input *input)
+{
+    sweep *self = state;
+    for (self->mask = 0; 16 * (self->mask + 1) < input->count;)
+        self->mask = 2 * self->mask + 1;
+    if (!QS_RESERVE(&self->starts, (size_t)self->mask + 2) || !sort_by_left_side(self, input))
+        return false;
+    self->bands_per_unit =
+        1 / (input->settings[BAND] > 0 ? input->settings[BAND]
+                                       : BAND_IN_BOXES * (double)qs_usual_size(input));
+    while (!count_copies(self, input))
+        self->bands_per_unit /= 2;
+    uint32_t total = 0;
+    for (uint32_t band = 0; band <= self->mask + 1; band++)
+        self->starts.items[band] = total += self->starts.items[band];
+    if (!QS_RESERVE(&self->furthest, total) || !qs_columns_reserve(&self->columns, total))
+        return false;
+    fill_bands(self, input->boxes);
+    return true;
+}
+
+static inline void sweep_from(const sweep *self, size_t begin, size_t band_end, const qs_box *box,
+                              uint32_t slot, qs_scanner *scanner)
+{
+    size_t end = begin + STRIDE;
+    while (end < band_end && self->columns.min_x[end] <= box->max_x)
+        end += STRIDE;
+    qs_scan(scanner, &self->columns, begin, end < band_end ? end : band_end, box, slot);
+}
+
+static void pair_up(const void *state, qs_scanner *scanner)
+{
+    const sweep *self = state;
+    const uint32_t *band_end = self->starts.items + 1;
+    qs_slice own = qs_share_of(scanner->share, band_end[self->mask]);
+    for (size_t i = own.begin; i < own.end; i++) {
+        while (*band_end <= i)
+            band_end++;
+        qs_box box = qs_columns_box(&self->columns, i);
+        sweep_from(self, i + 1, *band_end, &box, self->columns.slots[i], scanner);
+    }
+}
+
+static void query(const void *state, const qs_box *box, uint32_t slot, qs_scanner *scanner)
+{
+    const sweep *self = state;
+    bands crossed = bands_of(self, box);
+    for (uint32_t band = 0; band < crossed.count; band++) {
+        const uint32_t *start = &self->starts.items[(crossed.first + band) & self->mask];
+        size_t begin = start[0];
+        for (size_t count = start[1] - begin; count > 1; count -= count / 2)
+            begin += self->furthest.items[begin + count / 2] < box->min_x ? count / 2 : 0;
+        sweep_from(self, begin, start[1], box, slot, scanner);
+    }
+}
+
+/* Each band as the bounds of its boxes. */
+static void list_cells(const void *state, qs_cells *cells)
+{
+    const sweep *self = state;
+    for (const uint32_t *start = self->starts.items; start <= self->starts.items + self->mask;
+         start++) {
+        if (start[0] == start[1])
+            continue;
+        qs_box bounds = qs_columns_box(&self->columns, start[0]);
+        for (uint32_t i = start[0]; i < start[1]; i++)
+            bounds = qs_box_union(bounds, qs_columns_box(&self->columns, i));
+        qs_cells_add(cells, bounds);
+    }
+}
+
+static void release(void *state)
+{
+    sweep *self = state;
+    QS_FREE_ALL(self->sorted.items, self->scratch.items, self->starts.items, self->furthest.items);
+    qs_columns_free(&self->columns);
+}
+
+const qs_index_type qs_sweep_and_prune = {
+    .settings = {[BAND] = {"sap.band", "the height of a band; auto is four usual bodies", "auto",
+                           QS_WORDS("auto"), 1e-30, 1e30, false}},
+    .state_size = sizeof(sweep),
+    .build = build,
+    .pair_up = pair_up,
+    .query = query,
+    .cells = list_cells,
+    .release = release,
+};
