@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/vec.h"
+#include "io/index.h"
 #include "tools/shrink/draft.h"
 
 typedef struct cutter {
@@ -9,7 +10,7 @@ typedef struct cutter {
     const qs_moment *moment;
     uint64_t first;
     qs_clip *clip;
-    QS_ARRAY(uint64_t) births; /* each id's first frame */
+    json_t *births; /* an index: the first frame of each body that has a lifetime */
     struct lead {
         json_t *body; /* in `moves` */
         qs_vec2 velocity;
@@ -163,20 +164,19 @@ static void add_survivor(const cutter *cut, const qs_actor *actor, const qs_worl
     qs_draft_set_vec2(body, "velocity", state.velocity);
     if (!qs_equal(acceleration, actor->def->acceleration))
         qs_draft_set_vec2(body, "acceleration", acceleration);
-    if (actor->def->lifetime)
-        qs_draft_set_number(
-            body, "lifetime",
-            (double)(cut->births.items[actor->id] + actor->def->lifetime - cut->first));
+    uint64_t birth = (uint64_t)qs_index_find(cut->births, actor->name);
+    if (birth > 0)
+        qs_draft_set_number(body, "lifetime", (double)(birth + actor->def->lifetime - cut->first));
 }
 
 static qs_status keep_state(cutter *cut, const qs_actor *actor, uint64_t index,
                             const qs_player *player, qs_error *error)
 {
-    if (actor->is_new && actor->def->lifetime) {
-        if (!QS_RESERVE(&cut->births, actor->id + 1))
-            return QS_OUT_OF_MEMORY(error);
-        cut->births.items[actor->id] = index;
-    }
+    if (actor->is_new && actor->def->lifetime &&
+        !qs_index_add(cut->births, actor->name, (int64_t)index))
+        return QS_OUT_OF_MEMORY(error);
+    if (actor->removed)
+        json_object_del(cut->births, actor->name);
     if (index + 1 == cut->first)
         add_survivor(cut, actor, qs_player_world(player));
     else if (index >= cut->first && actor->is_new)
@@ -205,14 +205,17 @@ static qs_status cut_frames(cutter *cut, qs_footage *footage, qs_error *error)
 qs_status qs_cut_clip(qs_footage *footage, uint64_t first, const qs_moment *moment, qs_clip *clip,
                       qs_error *error)
 {
-    cutter cut = {
-        .scene = qs_footage_scene(footage), .moment = moment, .first = first, .clip = clip};
+    cutter cut = {.scene = qs_footage_scene(footage),
+                  .moment = moment,
+                  .first = first,
+                  .clip = clip,
+                  .births = json_object()};
     *clip = (qs_clip){.moves = empty_stage(&cut)};
     if (cut.scene->scenario) {
         clip->state = empty_stage(&cut);
         copy_inputs(&cut);
     }
     qs_status status = cut_frames(&cut, footage, error);
-    free(cut.births.items);
+    json_decref(cut.births);
     return status;
 }
