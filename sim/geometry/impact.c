@@ -52,7 +52,12 @@ static double edge_impact(qs_vec2 from, qs_vec2 to, double distance, qs_vec2 rat
     if (qs_cross(rate, from) < shift || qs_cross(rate, to) > shift)
         return INFINITY;
     double ahead = qs_cross(edge, from);
-    return ahead < 0 ? INFINITY : qs_max(ahead - distance * length, 0) / closing;
+    double to_go = ahead - distance * length;
+    if (to_go >= 0)
+        return to_go / closing;
+    /* It crossed in the past, unless it is beside the edge and only rounding says so. */
+    bool beside = ahead >= 0 && qs_dot(from, edge) <= 0 && qs_dot(to, edge) >= 0;
+    return beside ? 0 : INFINITY;
 }
 
 static double vertices_impact(const qs_hull *vertices, qs_vec2 rate, const qs_hull *edges,

@@ -37,6 +37,8 @@ static qs_figure random_mover(GEOSContextHandle_t geos, qs_random *random, bool 
     qs_figure figure = qs_figure_random(geos, random, false);
     figure.def.position = qs_test_vector(random, 30);
     figure.def.velocity = qs_add(qs_scale(figure.def.position, -1.5), qs_test_vector(random, 8));
+    if (qs_test_one_in(random, 2)) /* close by, and heading anywhere */
+        figure.def.position = qs_test_vector(random, 10);
     figure.def.spin = spins ? qs_random_between(random, -720, 720) : 0;
     return figure;
 }
@@ -47,7 +49,7 @@ static void shapes_touch_at_the_time_of_impact_and_not_before(void **state)
     GEOSContextHandle_t geos = GEOS_init_r();
     qs_random random = qs_random_stream(1, "impacts");
     int hits = 0;
-    for (int i = 0; i < 1500; i++) {
+    for (int i = 0; i < 4000; i++) {
         qs_figure a = random_mover(geos, &random, i % 3 > 0);
         qs_figure b = random_mover(geos, &random, i % 3 > 1);
         double t = time_of_impact(qs_figure_def(&a), qs_figure_def(&b));
@@ -58,8 +60,18 @@ static void shapes_touch_at_the_time_of_impact_and_not_before(void **state)
         for (int sample = 0; t > 0 && sample <= 24; sample++)
             assert_true(distance_at(geos, a, b, fmin(t - 1e-7, 1) * sample / 24) > 0);
     }
-    assert_in_range(hits, 500, 1400);
+    assert_in_range(hits, 1000, 3500);
     GEOS_finish_r(geos);
+}
+
+static void a_ball_that_leaves_a_corner_does_not_touch_it(void **state)
+{
+    (void)state;
+    qs_body_def ball = qs_test_circle(16, -16, 8);
+    ball.velocity = (qs_vec2){50, 10};
+    assert_true(isinf(time_of_impact(ball, qs_test_box(0, 0, 20, 20))));
+    ball.position = (qs_vec2){13, -17.5};
+    assert_true(isinf(time_of_impact(ball, qs_test_box(0, 0, 20, 20))));
 }
 
 static void no_speed_skips_a_wall_of_no_thickness(void **state)
@@ -195,6 +207,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(shapes_touch_at_the_time_of_impact_and_not_before),
+        cmocka_unit_test(a_ball_that_leaves_a_corner_does_not_touch_it),
         cmocka_unit_test(no_speed_skips_a_wall_of_no_thickness),
         cmocka_unit_test(touching_only_at_the_start_does_not_prolong_a_contact),
         cmocka_unit_test(ties_go_in_creation_order),
