@@ -118,7 +118,8 @@ static double convex_depth(region *shifts)
 {
     const qs_stretch *stretch = &shifts->path->items[0];
     qs_course_pose(shifts->course, stretch->from);
-    gather_cages(shifts, 0);
+    size_t cages = shifts->course->shapes[0]->model.count * shifts->course->shapes[1]->model.count;
+    gather_cages(shifts, cages < MOST_CAGES ? INFINITY : 16 * shifts->course->rounding);
     qs_vec2 move = qs_sub(stretch->to.offset, stretch->from.offset);
     double depth = qs_min(shift_along(shifts, qs_perpendicular(move)),
                           shift_along(shifts, nearest_on_cages(shifts)));

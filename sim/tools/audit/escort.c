@@ -2,7 +2,7 @@
 
 #define DIAGONAL 0.7071067811865476
 
-static const qs_vec2 stations[QS_MOST_SHADOWS - 1] = {
+static const qs_vec2 stations[QS_MOST_SHADOWS] = {
     {0, 0},
     {1, 0},
     {0, 1},
@@ -32,36 +32,59 @@ static bool is_clear(const qs_walls *walls, qs_stroke way, double margin)
     return true;
 }
 
+/* A shadow on the surface itself could end up on either side, by rounding. */
+static bool has_room(const qs_walls *walls, qs_vec2 station)
+{
+    return is_clear(walls, (qs_stroke){station, station}, walls->slack / 16);
+}
+
 /* Posts a shadow at each station that is outside the walls. */
 static void muster(qs_escort *escort, const qs_walls *walls, qs_vec2 point)
 {
     escort->shadow_count = 0;
     for (size_t i = 0; i < QS_COUNT(stations); i++) {
         qs_vec2 station = qs_along(point, stations[i], walls->slack);
-        if (is_clear(walls, (qs_stroke){station, station}, 0))
+        if (has_room(walls, station))
             escort->shadows[escort->shadow_count++] = station;
     }
 }
 
+static bool can_reach(const qs_escort *escort, const qs_walls *walls, qs_vec2 station)
+{
+    for (size_t i = 0; i < escort->shadow_count; i++)
+        if (is_clear(walls, (qs_stroke){escort->shadows[i], station}, 0))
+            return true;
+    return false;
+}
+
+/* In a sharp wedge there may be no room at any station, but there is straight behind. */
+static bool trail_behind(qs_escort *escort, const qs_walls *walls, qs_vec2 point)
+{
+    for (size_t i = 0; i < escort->shadow_count; i++) {
+        qs_vec2 behind =
+            qs_along(point, qs_heading(qs_sub(escort->shadows[i], point)), walls->slack);
+        if (is_clear(walls, (qs_stroke){escort->shadows[i], behind}, 0)) {
+            escort->shadows[0] = behind;
+            escort->shadow_count = 1;
+            return true;
+        }
+    }
+    return false;
+}
+
 /* Moves the shadows to the stations around `point` that they can reach. False, with the shadows
- * left where they were, if there are none. */
+ * left where they were, if none can follow. */
 static bool keep_up(qs_escort *escort, const qs_walls *walls, qs_vec2 point)
 {
     qs_vec2 reached[QS_MOST_SHADOWS];
     size_t count = 0;
-    for (size_t i = 0; i < QS_MOST_SHADOWS; i++)
-        for (size_t k = 0; k < escort->shadow_count; k++) {
-            /* The last station is straight behind, where there is room even in a sharp wedge. */
-            qs_vec2 shadow = escort->shadows[k];
-            qs_vec2 side = i < QS_COUNT(stations) ? stations[i] : qs_heading(qs_sub(shadow, point));
-            qs_vec2 station = qs_along(point, side, walls->slack);
-            if (is_clear(walls, (qs_stroke){shadow, station}, 0)) {
-                reached[count++] = station;
-                break;
-            }
-        }
+    for (size_t i = 0; i < QS_COUNT(stations); i++) {
+        qs_vec2 station = qs_along(point, stations[i], walls->slack);
+        if (can_reach(escort, walls, station) && has_room(walls, station))
+            reached[count++] = station;
+    }
     if (count == 0)
-        return false;
+        return trail_behind(escort, walls, point);
     memcpy(escort->shadows, reached, count * sizeof *reached);
     escort->shadow_count = count;
     return true;
@@ -204,7 +227,8 @@ static void pass_through(qs_escort *escort, const qs_walls *walls, qs_stroke mov
     leave(escort, walls, move.from, heading, heading);
     escort->shadows[0] = way.to;
     escort->shadow_count = 1;
-    keep_up(escort, walls, move.to);
+    if (!keep_up(escort, walls, move.to))
+        muster(escort, walls, move.to);
 }
 
 void qs_escort_move(qs_escort *escort, const qs_walls *walls, qs_stroke move)

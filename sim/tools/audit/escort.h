@@ -9,7 +9,7 @@
 #include "tools/audit/spans.h"
 
 enum {
-    QS_MOST_SHADOWS = 10
+    QS_MOST_SHADOWS = 9
 };
 
 /* Where a path passes a wall's surface. */

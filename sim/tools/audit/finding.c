@@ -89,6 +89,10 @@ static qs_sentence describe_breach(const qs_finding *finding)
         snprintf(sentence.text, sizeof sentence.text,
                  "%s sank into %s in frame %" PRIu64 ", %s deep%s", finding->a.name, wall,
                  finding->frame, amount(finding->depth).text, finding->b.id == 0 ? "" : report);
+    else if (finding->thickness > finding->a.moved)
+        snprintf(sentence.text, sizeof sentence.text,
+                 "%s worked its way through %s in %s: the wall is %s thick", finding->a.name, wall,
+                 frames_of(finding).text, amount(finding->thickness).text);
     else if (finding->thickness > 0)
         snprintf(sentence.text, sizeof sentence.text,
                  "%s passed through %s in frame %" PRIu64 ": it %s and the wall is %s thick",
