@@ -2,15 +2,21 @@
 
 #include "base/error.h"
 
-static qs_status open_named(qs_job *job, const qs_arguments *arguments, const char *option,
-                            qs_output **output, qs_error *error)
+qs_status qs_job_open_file(qs_job *job, const qs_arguments *arguments, const char *option,
+                           qs_output **output, qs_error *error)
 {
     const char *path = qs_option_text(arguments, option);
+    *output = NULL;
     if (!path)
         return QS_OK;
     if (!*path)
         return QS_FAIL(error, QS_INVALID, "--%s: the file's name is empty", option);
     QS_TRY(qs_output_open(path, output, error));
+    job->files[job->file_count++] = (struct qs_job_file){option, *output};
+    for (size_t i = 0; i + 1 < job->file_count; i++)
+        if (qs_outputs_collide(job->files[i].output, *output))
+            return QS_FAIL(error, QS_INVALID, "--%s and --%s both name %s; give each its own file",
+                           job->files[i].option, option, path);
     if (qs_output_is_stdout(*output))
         job->summary = stderr;
     for (size_t i = 0; i < arguments->operands.count; i++)
@@ -22,16 +28,15 @@ static qs_status open_named(qs_job *job, const qs_arguments *arguments, const ch
 qs_status qs_job_open_output(qs_job *job, const qs_arguments *arguments, qs_error *error)
 {
     job->summary = stdout;
-    return open_named(job, arguments, "output", &job->output, error);
+    return qs_job_open_file(job, arguments, "output", &job->output, error);
 }
 
-qs_status qs_job_open_second_output(qs_job *job, const qs_arguments *arguments, const char *option,
-                                    qs_error *error)
+qs_status qs_job_commit(const qs_job *job, qs_error *error)
 {
-    QS_TRY(open_named(job, arguments, option, &job->second_output, error));
-    if (job->output && job->second_output && qs_outputs_collide(job->output, job->second_output))
-        return QS_FAIL(error, QS_INVALID, "--output and --%s both name %s; give each its own file",
-                       option, qs_option_text(arguments, option));
+    for (size_t i = 0; i < job->file_count; i++)
+        QS_TRY(qs_output_flush(job->files[i].output, error));
+    for (size_t i = 0; i < job->file_count; i++)
+        QS_TRY(qs_output_commit(job->files[i].output, error));
     return QS_OK;
 }
 
@@ -53,6 +58,6 @@ void qs_job_close(qs_job *job)
     for (size_t i = 0; i < job->scenarios.count; i++)
         qs_scenario_destroy(job->scenarios.items[i]);
     free(job->scenarios.items);
-    qs_output_close(job->output);
-    qs_output_close(job->second_output);
+    for (size_t i = 0; i < job->file_count; i++)
+        qs_output_close(job->files[i].output);
 }

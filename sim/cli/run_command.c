@@ -51,22 +51,22 @@ static qs_status run_several(const qs_job *job, qs_run_options options, size_t *
     return QS_OK;
 }
 
-static qs_status open_trace(qs_job *job, const qs_arguments *arguments, qs_error *error)
+static qs_status open_trace(qs_job *job, const qs_arguments *arguments, qs_output **trace,
+                            qs_error *error)
 {
     if (qs_option_given(arguments, "trace") && arguments->operands.count > 1)
         return QS_FAIL(error, QS_INVALID, "--trace records one scenario, but %zu were given",
                        arguments->operands.count);
-    return qs_job_open_second_output(job, arguments, "trace", error);
+    return qs_job_open_file(job, arguments, "trace", trace, error);
 }
 
-static qs_status write_trace(const qs_job *job, qs_error *error)
+static qs_status write_trace(const qs_job *job, qs_output *trace, qs_error *error)
 {
     qs_progress_bar bar;
-    qs_status status = qs_write_trace(job->scenarios.items[0], job->second_output,
-                                      qs_progress_bar_start(&bar), error);
+    qs_status status =
+        qs_write_trace(job->scenarios.items[0], trace, qs_progress_bar_start(&bar), error);
     qs_progress_bar_clear(&bar);
-    QS_TRY(status);
-    return qs_output_commit(job->second_output, error);
+    return status;
 }
 
 static qs_status run_job(qs_job *job, const qs_arguments *arguments, size_t *failures,
@@ -81,7 +81,8 @@ static qs_status run_job(qs_job *job, const qs_arguments *arguments, size_t *fai
     };
     QS_TRY(qs_option_count(arguments, "repeat", 1, MOST_REPEATS, &options.repeats, error));
     QS_TRY(qs_job_open_output(job, arguments, error));
-    QS_TRY(open_trace(job, arguments, error));
+    qs_output *trace = NULL;
+    QS_TRY(open_trace(job, arguments, &trace, error));
     QS_TRY(qs_job_load_scenarios(job, arguments, error));
 
     qs_writer writer = {.output = job->output};
@@ -90,11 +91,10 @@ static qs_status run_job(qs_job *job, const qs_arguments *arguments, size_t *fai
         QS_TRY(run_one(job->summary, job->scenarios.items[0], options, failures, error));
     else
         QS_TRY(run_several(job, options, failures, error));
-    if (job->second_output)
-        QS_TRY(write_trace(job, error));
-    if (job->output)
-        return qs_output_commit(job->output, error);
-    if (options.parts.events || options.parts.state)
+    if (trace)
+        QS_TRY(write_trace(job, trace, error));
+    QS_TRY(qs_job_commit(job, error));
+    if (!job->output && (options.parts.events || options.parts.state))
         fputs("\n--events and --state go into the result file: add -o FILE, or -o -\n",
               job->summary);
     return QS_OK;

@@ -160,6 +160,12 @@ void qs_output_append(qs_output *output, qs_output *spool)
         note(output, qs_copy_file(spool->spool, output->spool));
 }
 
+qs_status qs_output_flush(qs_output *output, qs_error *error)
+{
+    flush(output);
+    return qs_output_check(output, error);
+}
+
 qs_status qs_output_commit(qs_output *output, qs_error *error)
 {
     flush(output);

@@ -22,6 +22,8 @@ void qs_output_write(qs_output *output, const void *bytes, size_t count);
 void qs_output_append(qs_output *output, qs_output *spool);
 qs_status qs_output_check(const qs_output *output, qs_error *error);
 
+/* Empties the buffer and checks, so that several outputs can fail before any is committed. */
+qs_status qs_output_flush(qs_output *output, qs_error *error);
 qs_status qs_output_commit(qs_output *output, qs_error *error);
 
 bool qs_output_is_stdout(const qs_output *output);
