@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "cli/terminal.h"
+#include "io/pipeline.h"
 
 enum {
     LABEL_WIDTH = 14,
@@ -21,12 +22,12 @@ static void print_heading(FILE *out, const qs_scenario *scenario, const qs_run_r
 }
 
 /* The main settings; a group's, such as quadtree.capacity, are left to the result file. */
-static void print_pipeline(FILE *out, const qs_world *world)
+static void print_pipeline(FILE *out, const qs_scenario *scenario, const qs_world *world)
 {
     int column = fprintf(out, "  %-*s", LABEL_WIDTH, "pipeline");
     for (size_t i = 0; qs_setting_at(i); i++) {
         const char *name = qs_setting_at(i)->name;
-        const char *value = qs_world_setting(world, name);
+        const char *value = qs_resolved_setting(scenario, world, name);
         if (strchr(name, '.'))
             continue;
         if (column + (int)(strlen(name) + strlen(value)) + 2 > PAGE_WIDTH)
@@ -103,7 +104,7 @@ void qs_print_run_summary(FILE *out, const qs_scenario *scenario, const qs_run_o
                           const qs_run_report *report)
 {
     print_heading(out, scenario, report);
-    print_pipeline(out, qs_player_world(report->player));
+    print_pipeline(out, scenario, qs_player_world(report->player));
     fprintf(out, "  %-*s %016" PRIx64 "\n", LABEL_WIDTH, "hash", report->summary.hash);
     print_counts(out, report);
     if (options->parts.timings)

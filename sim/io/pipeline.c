@@ -14,7 +14,7 @@ enum {
 /* The keys of `pipeline`, or of a group in it such as `quadtree`. */
 typedef struct level {
     size_t count;
-    const char *keys[MOST_KEYS + 1];
+    const char *keys[MOST_KEYS + 2];
     const qs_setting_info *settings[MOST_KEYS]; /* NULL for a group */
     char text[MOST_KEYS][KEY_SIZE];
 } level;
@@ -95,11 +95,66 @@ static qs_status read_level(qs_field object, const level *known, qs_setting_list
     return QS_OK;
 }
 
+static qs_status read_plugin_setting(qs_field field, qs_setting_list *settings)
+{
+    static const char letters[] =
+        "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-";
+    size_t length = strlen(field.key);
+    if (length == 0 || length >= KEY_SIZE || strspn(field.key, letters) != length)
+        return QS_REFUSE(field, "a plugin's setting is named by 1 to %d letters, digits, _ or -",
+                         KEY_SIZE - 1);
+    char digits[QS_NUMBER_SIZE];
+    const char *text = digits;
+    if (json_is_number(field.value))
+        qs_format_real(json_number_value(field.value), digits);
+    else if (json_is_boolean(field.value))
+        text = json_is_true(field.value) ? "true" : "false";
+    else if (!(text = json_string_value(field.value)))
+        return QS_MISMATCH(field, "a number, text, true or false");
+
+    /* The name follows the value in one block, since only values are freed. */
+    char *value = malloc(strlen(text) + 1 + sizeof "plugin." + length);
+    if (!value)
+        return QS_OUT_OF_MEMORY(field.error);
+    char *name = stpcpy(value, text) + 1;
+    stpcpy(stpcpy(name, "plugin."), field.key);
+    if (QS_PUSH(settings, (qs_setting){name, value}))
+        return QS_OK;
+    free(value);
+    return QS_OUT_OF_MEMORY(field.error);
+}
+
+static qs_status read_plugin_settings(qs_field object, qs_setting_list *settings)
+{
+    if (object.value && !json_is_object(object.value))
+        return QS_MISMATCH(object, "an object of settings (a plugin's path goes in --set "
+                                   "pipeline.broadphase=PATH)");
+    for (void *at = json_object_iter(object.value); at;
+         at = json_object_iter_next(object.value, at))
+        QS_TRY(read_plugin_setting(qs_member(&object, json_object_iter_key(at)), settings));
+    return QS_OK;
+}
+
+static qs_status refuse_plugin(qs_field pipeline)
+{
+    qs_field broadphase = qs_member(&pipeline, "broadphase");
+    const char *path = json_string_value(broadphase.value);
+    if (!qs_is_plugin_path(path))
+        return QS_OK;
+    return QS_REFUSE(broadphase,
+                     "a file cannot name a plugin, since loading one runs its code; if you trust "
+                     "it, pass --set pipeline.broadphase=%.300s",
+                     path);
+}
+
 qs_status qs_read_pipeline(qs_field pipeline, qs_setting_list *settings)
 {
     level top;
     list_level("", &top);
+    top.keys[top.count] = "plugin"; /* known, but not counted: the engine does not list its keys */
+    QS_TRY(refuse_plugin(pipeline));
     QS_TRY(read_level(pipeline, &top, settings));
+    QS_TRY(read_plugin_settings(qs_member(&pipeline, "plugin"), settings));
     for (size_t i = 0; i < top.count; i++) {
         if (top.settings[i])
             continue;
@@ -117,12 +172,20 @@ void qs_settings_free(qs_setting_list *settings)
     free(settings->items);
 }
 
-static void write_level(qs_writer *writer, const level *known, const qs_world *world)
+const char *qs_resolved_setting(const qs_scenario *scenario, const qs_world *world,
+                                const char *name)
+{
+    bool is_plugin = scenario->plugin.path && strcmp(name, "broadphase") == 0;
+    return is_plugin ? scenario->plugin.path : qs_world_setting(world, name);
+}
+
+static void write_level(qs_writer *writer, const level *known, const qs_scenario *scenario,
+                        const qs_world *world)
 {
     for (size_t i = 0; i < known->count; i++) {
         if (!known->settings[i])
             continue;
-        const char *value = qs_world_setting(world, known->settings[i]->name);
+        const char *value = qs_resolved_setting(scenario, world, known->settings[i]->name);
         double number = 0;
         if (qs_parse_number(value, &number))
             qs_write_real(writer, known->keys[i], number);
@@ -131,20 +194,24 @@ static void write_level(qs_writer *writer, const level *known, const qs_world *w
     }
 }
 
-void qs_write_pipeline(qs_writer *writer, const char *key, const qs_world *world)
+void qs_write_pipeline(qs_writer *writer, const char *key, const qs_scenario *scenario,
+                       const qs_world *world)
 {
     level top;
     list_level("", &top);
     qs_begin_object(writer, key, QS_ONE_LINE);
-    write_level(writer, &top, world);
+    write_level(writer, &top, scenario, world);
     for (size_t i = 0; i < top.count; i++) {
         if (top.settings[i])
             continue;
         level group;
         list_level(top.keys[i], &group);
         qs_begin_object(writer, top.keys[i], QS_ONE_LINE);
-        write_level(writer, &group, world);
+        write_level(writer, &group, scenario, world);
         qs_end(writer);
     }
+    json_t *own = json_object_get(json_object_get(scenario->document, "pipeline"), "plugin");
+    if (scenario->plugin.path && own)
+        qs_write_json(writer, "plugin", own);
     qs_end(writer);
 }

@@ -12,6 +12,11 @@ qs_status qs_read_pipeline(qs_field pipeline, qs_setting_list *settings);
 void qs_settings_free(qs_setting_list *settings);
 
 /* Every setting as the world resolved it, in the form that a scenario takes. */
-void qs_write_pipeline(qs_writer *writer, const char *key, const qs_world *world);
+void qs_write_pipeline(qs_writer *writer, const char *key, const qs_scenario *scenario,
+                       const qs_world *world);
+
+/* As qs_world_setting, but a plugin goes by its path. */
+const char *qs_resolved_setting(const qs_scenario *scenario, const qs_world *world,
+                                const char *name);
 
 #endif

@@ -50,7 +50,11 @@ static qs_status set_up(qs_player *player, qs_player_options options, qs_error *
     qs_world_def def = qs_scenario_world(scenario);
     def.vector_path = options.vector_path;
     def.record_paths = options.record_paths;
-    QS_TRY(qs_world_create(&def, &player->world, error));
+    qs_status status = qs_world_create(&def, &player->world, error);
+    if (status != QS_OK) {
+        qs_plugin_blame(&scenario->plugin, error);
+        return status;
+    }
     for (size_t i = 0; i < scenario->bodies.count; i++)
         QS_TRY(qs_body_add(player->world, &scenario->bodies.items[i].def, NULL, error));
     player->living = scenario->bodies.count;
@@ -215,7 +219,11 @@ static qs_status play_frame(qs_player *player, qs_frame_stats *stats, qs_error *
     player->frame++;
     QS_TRY(run_script(player, &script_ns, error));
     player->tick_rate = next_tick_rate(player);
-    QS_TRY(qs_world_step(player->world, player->tick_rate, error));
+    qs_status status = qs_world_step(player->world, player->tick_rate, error);
+    if (status != QS_OK) {
+        qs_plugin_blame(&player->scenario->plugin, error);
+        return status;
+    }
     stats->size = sizeof *stats;
     qs_world_stats(player->world, stats);
     stats->total_ns += script_ns;

@@ -51,6 +51,12 @@ static qs_status read_run(qs_scenario *scenario, const qs_field *root)
     return QS_OK;
 }
 
+static void locate_refusal(const qs_scenario *scenario, const qs_field *root)
+{
+    qs_plugin_blame(&scenario->plugin, root->error);
+    qs_field_locate(*root);
+}
+
 static qs_status read_world(qs_scenario *scenario, const qs_field *root)
 {
     scenario->bounded = qs_has(root, "bounds");
@@ -65,7 +71,7 @@ static qs_status read_world(qs_scenario *scenario, const qs_field *root)
     if (status == QS_OK)
         qs_world_destroy(trial);
     else
-        qs_field_locate(*root);
+        locate_refusal(scenario, root);
     return status;
 }
 
@@ -85,11 +91,21 @@ static qs_status read_scenario(qs_scenario *scenario, qs_field root)
 qs_status qs_scenario_parse(json_t *document, const char *source, qs_scenario **scenario,
                             qs_error *error)
 {
+    return qs_scenario_parse_with_plugin(document, source, NULL, scenario, error);
+}
+
+qs_status qs_scenario_parse_with_plugin(json_t *document, const char *source,
+                                        const char *plugin_path, qs_scenario **scenario,
+                                        qs_error *error)
+{
     *scenario = calloc(1, sizeof **scenario);
     if (!*scenario)
         return QS_OUT_OF_MEMORY(error);
     (*scenario)->document = json_incref(document);
-    qs_status status = read_scenario(*scenario, qs_root(document, source, error));
+    qs_status status =
+        plugin_path ? qs_plugin_open(plugin_path, &(*scenario)->plugin, error) : QS_OK;
+    if (status == QS_OK)
+        status = read_scenario(*scenario, qs_root(document, source, error));
     if (status != QS_OK) {
         qs_scenario_destroy(*scenario);
         *scenario = NULL;
@@ -97,9 +113,8 @@ qs_status qs_scenario_parse(json_t *document, const char *source, qs_scenario **
     return status;
 }
 
-qs_status qs_scenario_edit_and_parse(json_t *document, const char *source,
-                                     const char *const *overrides, size_t override_count,
-                                     qs_scenario **scenario, qs_error *error)
+static qs_status edit(json_t *document, const char *source, const char *const *overrides,
+                      size_t override_count, qs_error *error)
 {
     for (size_t i = 0; i < override_count; i++) {
         qs_status status = qs_override(document, overrides[i], error);
@@ -108,7 +123,33 @@ qs_status qs_scenario_edit_and_parse(json_t *document, const char *source,
             return status;
         }
     }
-    return qs_scenario_parse(document, source, scenario, error);
+    return QS_OK;
+}
+
+static json_t *broadphase_of(const json_t *document)
+{
+    return json_object_get(json_object_get(document, "pipeline"), "broadphase");
+}
+
+qs_status qs_scenario_edit_and_parse(json_t *document, const char *source,
+                                     const char *const *overrides, size_t override_count,
+                                     qs_scenario **scenario, qs_error *error)
+{
+    json_t *from_file = json_incref(broadphase_of(document));
+    qs_status status = edit(document, source, overrides, override_count, error);
+    json_t *chosen = json_incref(broadphase_of(document));
+
+    /* A path that the file gave stays in the document, where the reader refuses it. */
+    const char *path = NULL;
+    if (chosen != from_file && qs_is_plugin_path(json_string_value(chosen))) {
+        path = json_string_value(chosen);
+        json_object_del(json_object_get(document, "pipeline"), "broadphase");
+    }
+    if (status == QS_OK)
+        status = qs_scenario_parse_with_plugin(document, source, path, scenario, error);
+    json_decref(chosen);
+    json_decref(from_file);
+    return status;
 }
 
 qs_status qs_scenario_load(const char *path, const char *const *overrides, size_t override_count,
@@ -137,6 +178,7 @@ void qs_scenario_destroy(qs_scenario *scenario)
     free(scenario->expectations.items);
     free(scenario->tiles.cells);
     qs_settings_free(&scenario->settings);
+    qs_plugin_close(&scenario->plugin);
     free(scenario->name);
     free(scenario->source);
     json_decref(scenario->names);
@@ -156,5 +198,6 @@ qs_world_def qs_scenario_world(const qs_scenario *scenario)
     def.tile_rows = scenario->tiles.rows;
     def.tile_size = scenario->tiles.size;
     def.tile_origin = scenario->tiles.origin;
+    def.plugin = scenario->plugin.table;
     return def;
 }

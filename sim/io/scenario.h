@@ -5,7 +5,7 @@
 #include <jansson.h>
 
 #include "base/memory.h"
-#include "quadsweep.h"
+#include "io/plugin.h"
 
 enum {
     QS_FORMAT = 1 /* of the files that this version reads and writes */
@@ -92,6 +92,7 @@ typedef struct qs_scenario {
     bool bounded;
     qs_rect bounds;
     qs_setting_list settings;
+    qs_plugin plugin; /* if an override named one; `document` does not */
     qs_tile_map tiles;
     QS_ARRAY(qs_named_body) bodies;
     QS_ARRAY(qs_spawner) spawners;
@@ -110,7 +111,12 @@ qs_status qs_scenario_load(const char *path, const char *const *overrides, size_
 qs_status qs_scenario_parse(json_t *document, const char *source, qs_scenario **scenario,
                             qs_error *error);
 
-/* The same, after applying `overrides` to `document` itself. */
+/* The same, with the broadphase in a shared object unless `plugin_path` is NULL. */
+qs_status qs_scenario_parse_with_plugin(json_t *document, const char *source,
+                                        const char *plugin_path, qs_scenario **scenario,
+                                        qs_error *error);
+
+/* The same, after applying `overrides` to `document` itself. Only they may name a plugin. */
 qs_status qs_scenario_edit_and_parse(json_t *document, const char *source,
                                      const char *const *overrides, size_t override_count,
                                      qs_scenario **scenario, qs_error *error);

@@ -133,7 +133,7 @@ static void settings_match_the_engine(void **state)
         assert_limit(keyword(rule, "minimum"), setting->min, setting->name);
         assert_limit(keyword(rule, "maximum"), setting->max, setting->name);
     }
-    assert_int_equal(count_settings(pipeline), count);
+    assert_int_equal(count_settings(pipeline), count + 1); /* "plugin" takes any keys */
 }
 
 int main(void)

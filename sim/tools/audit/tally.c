@@ -71,7 +71,8 @@ static void write_head(qs_writer *writer, const qs_footage *footage,
     qs_end(writer);
     qs_end(writer);
     if (scene->scenario)
-        qs_write_pipeline(writer, "pipeline", qs_player_world(qs_footage_player(footage)));
+        qs_write_pipeline(writer, "pipeline", qs_footage_scene(footage)->scenario,
+                          qs_player_world(qs_footage_player(footage)));
     qs_begin_list(writer, "findings", QS_LINE_EACH);
 }
 

@@ -278,7 +278,8 @@ qs_status qs_make_trial(qs_trial_maker *maker, qs_trial trial, qs_scenario **sce
     qs_draft_set_number(vary.draft, "seed", qs_random_below(&vary.random, UINT32_MAX));
     qs_status status = maker->probes ? fire_probes(&vary, error) : vary_cast(&vary, error);
     if (status == QS_OK)
-        status = qs_scenario_parse(vary.draft, vary.scenario->source, scenario, error);
+        status = qs_scenario_parse_with_plugin(vary.draft, vary.scenario->source,
+                                               vary.scenario->plugin.path, scenario, error);
     json_decref(vary.draft);
     return status;
 }

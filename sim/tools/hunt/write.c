@@ -50,7 +50,7 @@ qs_status qs_write_hunt(qs_writer *writer, const qs_scenario *scenario,
     qs_write_count(writer, "format", QS_FORMAT);
     write_settings(writer, options, report);
     qs_write_text(writer, "scenario", scenario->name);
-    qs_write_pipeline(writer, "pipeline", world);
+    qs_write_pipeline(writer, "pipeline", scenario, world);
     qs_world_destroy(world);
     qs_write_count(writer, "trials", report->trials);
     qs_write_count(writer, "misses", report->misses);
