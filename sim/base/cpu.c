@@ -3,9 +3,17 @@
 #include "base/error.h"
 #include "base/words.h"
 
+#if defined(__x86_64__)
+#define BASELINE "sse2"
+#elif defined(__aarch64__)
+#define BASELINE "neon"
+#else
+#define BASELINE ""
+#endif
+
 const char *qs_vector_path_name(qs_vector_path path)
 {
-    static const char *const names[QS_PATH_COUNT] = {"portable", "avx2"};
+    static const char *const names[QS_PATH_COUNT] = {"portable", BASELINE, "avx2"};
     return names[path];
 }
 
@@ -15,7 +23,7 @@ bool qs_vector_path_works(qs_vector_path path)
     if (path == QS_PATH_AVX2)
         return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi");
 #endif
-    return path == QS_PATH_PORTABLE;
+    return path == QS_PATH_PORTABLE || (path == QS_PATH_128 && sizeof BASELINE > 1);
 }
 
 qs_status qs_vector_path_choose(const char *name, qs_vector_path *path, qs_error *error)

@@ -12,6 +12,7 @@
 /* Slowest first. */
 typedef enum qs_vector_path {
     QS_PATH_PORTABLE,
+    QS_PATH_128, /* SSE2 or NEON */
     QS_PATH_AVX2,
     QS_PATH_COUNT
 } qs_vector_path;

@@ -16,6 +16,25 @@ static inline uint64_t qs_mix(uint64_t word)
     return word ^ (word >> 31);
 }
 
+/* The two halves of a 128-bit product, laid over each other: a cheap and thorough mix of two words.
+ */
+static inline uint64_t qs_fold_portable(uint64_t a, uint64_t b)
+{
+    uint64_t low_high = (a & UINT32_MAX) * (b >> 32) + ((a & UINT32_MAX) * (b & UINT32_MAX) >> 32);
+    uint64_t high_low = (a >> 32) * (b & UINT32_MAX) + (low_high & UINT32_MAX);
+    return a * b ^ ((a >> 32) * (b >> 32) + (low_high >> 32) + (high_low >> 32));
+}
+
+static inline uint64_t qs_fold(uint64_t a, uint64_t b)
+{
+#ifdef __SIZEOF_INT128__
+    __uint128_t product = (__uint128_t)a * b;
+    return (uint64_t)product ^ (uint64_t)(product >> 64);
+#else
+    return qs_fold_portable(a, b);
+#endif
+}
+
 /* Streams with different names are independent, so editing one user of a seed leaves the rest. */
 qs_random qs_random_stream(uint64_t seed, const char *name);
 

@@ -45,13 +45,29 @@ qs_scan_kernel *qs_scan_kernel_for(qs_vector_path path)
     if (path == QS_PATH_AVX2)
         return qs_scan_avx2;
 #endif
-    return qs_scan_portable;
+    return path == QS_PATH_128 ? qs_scan_128 : qs_scan_portable;
+}
+
+void qs_scanner_start(qs_scanner *scanner, qs_scan_kernel *kernel, qs_share share,
+                      qs_pair_sink *sink)
+{
+    scanner->kernel = kernel;
+    scanner->sink = sink;
+    scanner->share = share;
+    scanner->owners = NULL;
+    scanner->box_tests = scanner->batch.count = 0;
 }
 
 void qs_scanner_flush(qs_scanner *scanner)
 {
-    scanner->sink->emit(scanner->sink, scanner->batch.a, scanner->batch.b, scanner->batch.count);
-    scanner->batch.count = 0;
+    qs_batch *batch = &scanner->batch;
+    for (size_t i = 0; scanner->owners && i < batch->count; i++) {
+        batch->a[i] = scanner->owners[batch->a[i]];
+        batch->b[i] = scanner->owners[batch->b[i]];
+    }
+    if (batch->count > 0)
+        scanner->sink->emit(scanner->sink, batch->a, batch->b, batch->count);
+    batch->count = 0;
 }
 
 void qs_scan_onwards(qs_scanner *scanner, const qs_columns *columns, size_t begin, size_t end,

@@ -71,16 +71,20 @@ typedef struct qs_batch {
 typedef void qs_scan_kernel(const qs_columns *columns, size_t begin, size_t end, const qs_box *box,
                             uint32_t slot, qs_batch *batch);
 
-qs_scan_kernel qs_scan_portable, qs_scan_avx2;
+qs_scan_kernel qs_scan_portable, qs_scan_128, qs_scan_avx2;
 qs_scan_kernel *qs_scan_kernel_for(qs_vector_path path);
 
 typedef struct qs_scanner {
     qs_scan_kernel *kernel;
     qs_pair_sink *sink;
     qs_share share;
+    const uint32_t *owners; /* if set, what is found are not slots but places in this */
     uint64_t box_tests;
     qs_batch batch;
 } qs_scanner;
+
+void qs_scanner_start(qs_scanner *scanner, qs_scan_kernel *kernel, qs_share share,
+                      qs_pair_sink *sink);
 
 /* Hands over what has been found so far. */
 void qs_scanner_flush(qs_scanner *scanner);

@@ -1,4 +1,5 @@
 /* qs_scan_portable, eight boxes at a time. */
+#include "base/lanes.h"
 #include "broadphase/scan.h"
 
 #ifdef QS_HAS_X86
@@ -16,7 +17,7 @@
 static const uint32_t hit_lanes[256] = {LANES7(0U), LANES7(7U)};
 
 /* Moves the slots of the lanes that hit to the front. */
-QS_AVX2 static __m256i pack_hits(const uint32_t *slots, unsigned hits)
+QS_AVX2 QS_INLINE __m256i pack_hits(const uint32_t *slots, unsigned hits)
 {
     __m256i lanes = _mm256_srlv_epi32(_mm256_set1_epi32((int)hit_lanes[hits]),
                                       _mm256_setr_epi32(0, 4, 8, 12, 16, 20, 24, 28));

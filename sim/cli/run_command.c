@@ -80,6 +80,7 @@ static qs_status run_job(qs_job *job, const qs_arguments *arguments, size_t *fai
                   .state = qs_option_given(arguments, "state")},
     };
     QS_TRY(qs_option_count(arguments, "repeat", 1, MOST_REPEATS, &options.repeats, error));
+    QS_TRY(qs_option_count(arguments, "threads", 1, QS_MOST_THREADS, &options.threads, error));
     QS_TRY(qs_job_open_output(job, arguments, error));
     qs_output *trace = NULL;
     QS_TRY(open_trace(job, arguments, &trace, error));
@@ -118,6 +119,7 @@ static const qs_option run_options[] = {
     {"trace", 0, "FILE", "write every body's path and the contacts, a line a frame"},
     {"no-timings", 0, NULL, "leave out times and machine, so that runs match byte for byte"},
     {"repeat", 0, "N", "run N times, and keep each frame's fastest"},
+    {"threads", 0, "N", "share large frames among N threads; only the times change"},
     {"vector", 0, "NAME", "use this vector path, such as portable, in place of the best"},
     QS_HELP_OPTION,
     {0},

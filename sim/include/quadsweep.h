@@ -81,6 +81,8 @@ QS_API const qs_setting_info *qs_setting_at(size_t index);
 
 /* ---- Worlds ---- */
 
+#define QS_MOST_THREADS 256
+
 struct qs_broadphase;
 
 typedef struct qs_world_def {
@@ -92,7 +94,8 @@ typedef struct qs_world_def {
     uint32_t tile_columns, tile_rows;
     qs_vec2 tile_size, tile_origin;
     const char *vector_path; /* "portable", "sse2", "avx2" or "neon"; NULL for the best here */
-    bool record_paths;       /* keep each frame's waypoints, for qs_body_path */
+    uint32_t threads;  /* that may share a large frame, the caller's included; no result changes */
+    bool record_paths; /* keep each frame's waypoints, for qs_body_path */
 
     /* Your own broadphase (quadsweep_plugin.h), which must outlive the world; or NULL. It gets the
      * settings whose names start with "plugin.", and the "broadphase" setting plays no part. */
@@ -101,7 +104,8 @@ typedef struct qs_world_def {
 
 static inline qs_world_def qs_world_defaults(void)
 {
-    qs_world_def def = {sizeof def, NULL, 0, NULL, NULL, 0, 0, {16, 16}, {0, 0}, NULL, false, NULL};
+    qs_world_def def = {sizeof def, NULL,   0,    NULL, NULL,  0,   0,
+                        {16, 16},   {0, 0}, NULL, 1,    false, NULL};
     return def;
 }
 
@@ -109,8 +113,8 @@ static inline qs_world_def qs_world_defaults(void)
 QS_API qs_status qs_world_create(const qs_world_def *def, qs_world **world, qs_error *error);
 QS_API void qs_world_destroy(qs_world *world);
 
-/* A setting's value as resolved, or the "vector_path" in use; NULL for an unknown name. The text
- * lives as long as the world. */
+/* A setting's value as resolved, or the "vector_path" or "threads" in use; NULL for an unknown
+ * name. The text lives as long as the world. */
 QS_API const char *qs_world_setting(const qs_world *world, const char *name);
 
 /* Simulates one frame of 1 / tick_rate seconds. A world whose step failed partway cannot step

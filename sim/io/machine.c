@@ -1,6 +1,7 @@
 #include "io/machine.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/utsname.h>
 #include <unistd.h>
@@ -47,5 +48,6 @@ void qs_write_machine(qs_writer *writer, const char *key, const qs_world *world)
     qs_write_text(writer, "compiler", COMPILER);
     qs_write_text(writer, "version", QS_VERSION);
     qs_write_text(writer, "vector_path", qs_world_setting(world, "vector_path"));
+    qs_write_count(writer, "threads", strtoul(qs_world_setting(world, "threads"), NULL, 10));
     qs_end(writer);
 }

@@ -49,6 +49,7 @@ static qs_status set_up(qs_player *player, qs_player_options options, qs_error *
         return QS_OUT_OF_MEMORY(error);
     qs_world_def def = qs_scenario_world(scenario);
     def.vector_path = options.vector_path;
+    def.threads = options.threads ? options.threads : 1;
     def.record_paths = options.record_paths;
     qs_status status = qs_world_create(&def, &player->world, error);
     if (status != QS_OK) {

@@ -10,6 +10,7 @@ typedef struct qs_player qs_player;
 /* Zeroed, these are the defaults. The first two are as in qs_world_def. */
 typedef struct qs_player_options {
     const char *vector_path;
+    uint32_t threads;
     bool record_paths;
 
     /* Told of each body that a spawner makes. It returns false when memory runs out. */

@@ -149,9 +149,22 @@ static void arrays_grow_and_refuse_absurd_sizes(void **state)
     free(numbers.items);
 }
 
+static void the_portable_fold_equals_the_wide_multiply(void **state)
+{
+    (void)state;
+    qs_random random = qs_random_stream(1, "fold");
+    assert_int_equal(qs_fold_portable(UINT64_MAX, UINT64_MAX), 1 ^ (UINT64_MAX - 1));
+    for (int i = 0; i < 10000; i++) {
+        uint64_t a = qs_random_bits(&random);
+        uint64_t b = qs_random_bits(&random);
+        assert_int_equal(qs_fold_portable(a, b), qs_fold(a, b));
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(the_portable_fold_equals_the_wide_multiply),
         cmocka_unit_test(directions_agree_with_libm),
         cmocka_unit_test(right_angles_are_exact),
         cmocka_unit_test(only_whole_finite_decimals_parse),

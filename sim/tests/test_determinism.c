@@ -2,6 +2,7 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "quadsweep_plugin.h"
 #include "tests/support/worlds.h"
 
 enum {
@@ -59,8 +60,17 @@ static void send_far_away(qs_body_def *def, qs_random *random)
     def->position.y += qs_test_one_in(random, 2) ? offset : 0;
 }
 
-static twist *const twists[] = {leave_ordinary, pile_up, make_huge, shrink_to_nothing,
-                                send_far_away};
+/* Long diagonal flights, which the built-in broadphases cut into several boxes. */
+static void fire_bullets(qs_body_def *def, qs_random *random)
+{
+    def->blocks = 0;
+    if (!def->is_static && qs_test_one_in(random, 2))
+        def->velocity = qs_test_vector(random, 90000);
+    def->on_wall = qs_test_one_in(random, 8) ? QS_WALL_STOP : QS_WALL_BOUNCE;
+}
+
+static twist *const twists[] = {fire_bullets, leave_ordinary,    pile_up,
+                                make_huge,    shrink_to_nothing, send_far_away};
 
 static qs_body_def random_body(qs_random *random)
 {
@@ -89,10 +99,50 @@ static qs_body_def random_body(qs_random *random)
     return def;
 }
 
+/* The reference shares no code with the built-in broadphases: it reports every pair there is. */
+static void *start_plain(const char *const *settings, char *message, size_t message_size)
+{
+    (void)settings;
+    (void)snprintf(message, message_size, "out of memory");
+    return malloc(1);
+}
+
+static bool update_plain(void *state, const qs_slots *slots)
+{
+    return state && slots;
+}
+
+static bool report_every_pair(void *state, const qs_slots *slots, qs_pair_sink *sink)
+{
+    (void)state;
+    for (uint32_t a = 0; a < slots->count; a++)
+        for (uint32_t b = 0; b < a; b++)
+            sink->emit(sink, &a, &b, 1);
+    return true;
+}
+
+static const qs_broadphase every_pair = {sizeof every_pair, start_plain, update_plain,
+                                         report_every_pair, free};
+
+static qs_world_def arena_for(size_t scene)
+{
+    static const qs_rect bounds = {{-700, -700}, {700, 700}};
+    static const uint8_t tiles[] = {1, 0, 0, 0, 0, 1};
+    qs_world_def def = qs_world_defaults();
+    if (twists[scene] == fire_bullets) {
+        def.bounds = &bounds;
+        def.tiles = tiles;
+        def.tile_columns = 3;
+        def.tile_rows = 2;
+    }
+    return def;
+}
+
 /* False if this machine lacks the vector path. */
 static bool record(size_t scene, const char *settings, const char *vector_path, history *out)
 {
-    qs_world_def def = qs_world_defaults();
+    qs_world_def def = arena_for(scene);
+    def.plugin = strstr(settings, "broadphase=plugin") ? &every_pair : NULL;
     def.vector_path = vector_path;
     qs_world *world = NULL;
     qs_status status = qs_test_create(def, settings, &world, NULL);
@@ -162,7 +212,7 @@ static void every_broadphase_and_setting_gives_the_same_hashes(void **state)
     (void)state;
     for (size_t scene = 0; scene < QS_COUNT(twists); scene++) {
         history expected = {0};
-        record(scene, "broadphase=brute margin=0", "portable", &expected);
+        record(scene, "broadphase=plugin margin=0", "portable", &expected);
         assert_true(expected.stats[0].contacts > 20);
         for (const char *const *broadphase = broadphases(); *broadphase; broadphase++)
             for (size_t i = 0; qs_setting_at(i); i++)
@@ -182,13 +232,21 @@ static void every_motion_and_response_is_blind_to_the_broadphase(void **state)
         size_t scene = i / QS_COUNT(pipelines);
         const char *pipeline = pipelines[i % QS_COUNT(pipelines)];
         history expected = {0};
-        (void)snprintf(settings, sizeof settings, "%s broadphase=brute margin=0", pipeline);
+        (void)snprintf(settings, sizeof settings, "%s broadphase=plugin margin=0", pipeline);
         record(scene, settings, "portable", &expected);
         for (size_t j = 0; j < QS_COUNT(searches); j++) {
             (void)snprintf(settings, sizeof settings, "%s %s", pipeline, searches[j]);
             expect_hashes(scene, settings, &expected);
         }
     }
+}
+
+static void expect_same_work(const history *actual, const history *expected)
+{
+    assert_memory_equal(actual->hashes, expected->hashes, sizeof actual->hashes);
+    for (int frame = 0; frame < FRAMES; frame++)
+        assert_memory_equal(&actual->stats[frame].frame, &expected->stats[frame].frame,
+                            offsetof(qs_frame_stats, total_ns) - offsetof(qs_frame_stats, frame));
 }
 
 static void compare_vector_paths(size_t scene, const char *settings)
@@ -200,11 +258,7 @@ static void compare_vector_paths(size_t scene, const char *settings)
     for (size_t i = 0; i < QS_COUNT(paths); i++) {
         if (!record(scene, settings, paths[i], &actual))
             continue;
-        assert_memory_equal(actual.hashes, expected.hashes, sizeof actual.hashes);
-        for (int frame = 0; frame < FRAMES; frame++)
-            assert_memory_equal(&actual.stats[frame].frame, &expected.stats[frame].frame,
-                                offsetof(qs_frame_stats, total_ns) -
-                                    offsetof(qs_frame_stats, frame));
+        expect_same_work(&actual, &expected);
     }
 }
 
@@ -217,6 +271,47 @@ static void every_vector_path_gives_the_same_hashes_and_counters(void **state)
             (void)snprintf(settings, sizeof settings, "broadphase=%s", *broadphase);
             compare_vector_paths(scene, settings);
         }
+    }
+}
+
+/* Enough bodies that every stage is shared out. */
+static void record_crowd(const char *settings, uint32_t threads, history *out)
+{
+    qs_world_def def = qs_world_defaults();
+    def.threads = threads;
+    qs_world *world = qs_test_world(def, settings);
+    qs_random random = qs_random_stream(1, "threads");
+    for (int i = 0; i < 24000; i++) {
+        qs_body_def body = i % 16 ? qs_test_circle(0, 0, 8) : random_body(&random);
+        body.position = qs_test_vector(&random, 1000);
+        body.velocity = i % 16 ? qs_test_vector(&random, 300) : body.velocity;
+        qs_test_add(world, body);
+    }
+    for (int frame = 0; frame < 6; frame++) {
+        qs_test_step(world, 60);
+        size_t count;
+        const qs_event *events = qs_world_events(world, &count);
+        out->hashes[frame] = qs_world_hash(world);
+        for (size_t i = 0; i < count; i++)
+            out->hashes[frame] = qs_mix(out->hashes[frame] + events[i].a) + events[i].b +
+                                 (uint64_t)(1e6 * fabs(events[i].point.x));
+        out->stats[frame] = qs_test_stats(world);
+    }
+    qs_world_destroy(world);
+}
+
+static void threads_change_no_hash_event_or_counter(void **state)
+{
+    (void)state;
+    for (const char *const *broadphase = broadphases(); strcmp(*broadphase, "brute") != 0;
+         broadphase++) {
+        char settings[200];
+        (void)snprintf(settings, sizeof settings, "broadphase=%s", *broadphase);
+        history expected = {0};
+        history actual = {0};
+        record_crowd(settings, 1, &expected);
+        record_crowd(settings, 3, &actual);
+        expect_same_work(&actual, &expected);
     }
 }
 
@@ -269,6 +364,7 @@ int main(void)
         cmocka_unit_test(every_broadphase_and_setting_gives_the_same_hashes),
         cmocka_unit_test(every_motion_and_response_is_blind_to_the_broadphase),
         cmocka_unit_test(every_vector_path_gives_the_same_hashes_and_counters),
+        cmocka_unit_test(threads_change_no_hash_event_or_counter),
         cmocka_unit_test(the_hash_notices_any_change),
         cmocka_unit_test(the_hash_ignores_the_sign_of_zero),
     };

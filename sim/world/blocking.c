@@ -22,7 +22,7 @@ static void list_blockers(qs_world *world, uint32_t body)
         if (qs_is_held_by_static(world, link->pair, body, link->other) &&
             (world->bodies.flags[link->other] & QS_IS_ALIVE))
             qs_check_memory(world, QS_PUSH(&world->met, qs_pair_key(link->other, link->pair)));
-    qs_check_memory(world, qs_sort_keys(&world->met, &world->cache.scratch, UINT32_MAX));
+    qs_check_memory(world, qs_sort_keys(&world->met, &world->scratch, UINT32_MAX));
 }
 
 static void add_brushes(qs_world *world, const qs_moving *mover, uint32_t blocker, uint32_t pair,
@@ -208,12 +208,9 @@ void qs_obey_blockers(qs_world *world, uint32_t body)
     report_brushes(world, leg);
     if (slides)
         slide(world, body, course);
-    for (size_t i = 0; !slides && i < world->sweep.brushes.count; i++) {
-        uint32_t blocker = world->sweep.brushes.items[i].blocker;
-        course->limits = qs_clamp_limits(
-            course->limits, leg->from,
-            qs_rect_shift(world->bodies.bounds[blocker], world->bodies.position[blocker]));
-    }
+    for (size_t i = 0; !slides && i < world->sweep.brushes.count; i++)
+        course->limits = qs_clamp_limits(world, course->limits, leg->from,
+                                         world->sweep.brushes.items[i].blocker);
 }
 
 /* When it comes within `slack` of a piece that it does not brush already. */

@@ -22,6 +22,13 @@ enum {
     QS_IS_KEPT = 128     /* it may be in pairs of the kept list */
 };
 
+/* These spare the loops over all bodies a look at qs_body. */
+enum {
+    QS_SPINS = 1,
+    QS_STEERS = 2, /* it has a motor */
+    QS_HAS_ANGLE = 4
+};
+
 typedef enum qs_stage {
     QS_UNBORN,
     QS_LIVING,
@@ -47,6 +54,7 @@ typedef struct qs_float2 {
 typedef struct qs_bodies {
     uint32_t count, capacity, holes;
     qs_body_id last_id;
+    unsigned any_flags; /* of all bodies ever added, to skip what no body needs */
 
     /* Not a number while the body is out of play, so that it touches nothing and needs no check. */
     qs_vec2 *position;
@@ -59,7 +67,7 @@ typedef struct qs_bodies {
 
     qs_rect *bounds; /* of its shape, relative to its position */
     double *extent;  /* the radius of its bounding circle */
-    uint8_t *flags;
+    uint8_t *flags, *traits;
     qs_filter *filter;
     qs_body_id *id;
     qs_body *body;
@@ -91,10 +99,8 @@ static inline qs_shape qs_shape_at(const qs_bodies *bodies, uint32_t index, qs_v
 /* Its bounds, or for a spinning body the box around all its turns. */
 static inline qs_rect qs_turning_bounds(const qs_bodies *bodies, uint32_t index)
 {
-    if (!(bodies->flags[index] & QS_IS_SHAPED))
-        return bodies->bounds[index];
     const qs_body *body = &bodies->body[index];
-    if (body->spin == 0 || !body->core)
+    if (!(bodies->traits[index] & QS_SPINS) || !body->core)
         return bodies->bounds[index];
     return qs_rect_grow((qs_rect){{0, 0}, {0, 0}}, body->core->extent + body->radius);
 }

@@ -33,6 +33,7 @@ static qs_motor *motor_of(qs_world *world, uint32_t index)
 {
     qs_body *body = &world->bodies.body[index];
     if (body->motor == QS_NONE) {
+        world->bodies.traits[index] |= QS_STEERS;
         body->motor = (uint32_t)world->motors.count++;
         world->motors.items[body->motor] = (qs_motor){.body = index, .friction = 1};
     }
@@ -43,6 +44,7 @@ static void set_motion(qs_world *world, uint32_t index, const qs_body_def *def)
 {
     world->bodies.velocity[index] = def->velocity;
     world->bodies.body[index].spin = def->spin;
+    world->bodies.traits[index] |= def->spin != 0 ? QS_SPINS | QS_HAS_ANGLE : 0;
     if (def->chase || def->max_speed > 0 || def->friction != 1 || !qs_is_zero(def->acceleration))
         *motor_of(world, index) = (qs_motor){.body = index,
                                              .chase = def->chase,
@@ -80,7 +82,9 @@ static void fill(qs_world *world, uint32_t index, const qs_body_def *def, qs_cor
     bodies->extent[index] = core ? (core->extent + def->radius) * (1 + 0x1p-20) : def->radius;
     bodies->filter[index] = (qs_filter){qs_bit(def->layer), def->collides_with};
     bodies->flags[index] = flags_for(world, def);
-    world->any_flags |= bodies->flags[index];
+    world->bodies.any_flags |= bodies->flags[index];
+    bodies->traits[index] = def->angle != 0 ? QS_HAS_ANGLE : 0;
+    world->any_groups |= def->group != 0;
     world->any_filters |= def->group || def->collides_with != QS_ALL_LAYERS;
     if ((bodies->flags[index] & QS_IS_BLOCKER) && (def->blocks & ~world->blocked_layers)) {
         world->blocked_layers |= def->blocks;

@@ -74,11 +74,11 @@ void qs_pair_found(qs_world *world, uint32_t pair, double t)
     bits->found |= qs_pair_bit(pair);
 }
 
-static void test_list(const qs_world *world, const qs_pairs *pairs)
+static void test_words(const qs_world *world, const qs_pairs *pairs, qs_slice words)
 {
-    size_t words = qs_words_for(pairs->count);
-    world->kernels.circles(pairs, 0, words, world->bodies.position);
-    for (size_t word = 0; (world->any_flags & QS_IS_SHAPED) && word < words; word++) {
+    world->kernels.circles(pairs, words, world->bodies.position);
+    for (size_t word = words.begin; (world->bodies.any_flags & QS_IS_SHAPED) && word < words.end;
+         word++) {
         qs_pair_bits *bits = &pairs->bits[word];
         uint32_t i;
         QS_EACH_BIT (i, bits->touching & bits->shaped, word)
@@ -87,12 +87,20 @@ static void test_list(const qs_world *world, const qs_pairs *pairs)
     }
 }
 
+static void test_share(void *context, qs_share share)
+{
+    const qs_world *world = context;
+    for (const qs_pairs *pairs = world->cache.lists; pairs < world->cache.lists + QS_LIST_COUNT;
+         pairs++)
+        test_words(world, pairs, qs_share_of(share, qs_words_for(pairs->count)));
+}
+
 void qs_find_contacts(qs_world *world)
 {
     for (size_t i = 0; i < world->dying.count; i++)
         qs_bodies_park(&world->bodies, world->dying.items[i]);
-    for (int list = 0; list < QS_LIST_COUNT; list++)
-        test_list(world, &world->cache.lists[list]);
+    qs_share_out(world, world->stats.candidates * (world->bodies.any_flags & QS_IS_SHAPED ? 4 : 1),
+                 test_share);
 }
 
 size_t qs_world_contacts(const qs_world *world, qs_contact *contacts, size_t capacity)

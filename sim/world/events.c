@@ -1,11 +1,17 @@
 /* Turns the difference between two frames' contacts into ordered events. */
 #include "world/world.h"
 
+enum {
+    BATCH = 256
+};
+
 /* Lists the pairs that begin at the final test, or end; then this frame's contacts become `was`. */
-static bool list_changes(qs_pairs *pairs, int list, qs_changes *changes)
+static bool list_changes(const qs_world *world, int list, qs_share share, qs_changes *changes)
 {
+    const qs_pairs *pairs = &world->cache.lists[list];
+    qs_slice words = qs_share_of(share, qs_words_for(pairs->count));
     changes->count = 0;
-    for (size_t word = 0; word < qs_words_for(pairs->count); word++) {
+    for (size_t word = words.begin; word < words.end; word++) {
         qs_pair_bits *bits = &pairs->bits[word];
         uint64_t was = bits->was;
         uint64_t changed = (was ^ bits->touching) & ~bits->found;
@@ -21,6 +27,13 @@ static bool list_changes(qs_pairs *pairs, int list, qs_changes *changes)
         changes->count = (size_t)(change - changes->items);
     }
     return true;
+}
+
+static void list_share(void *context, qs_share share)
+{
+    qs_world *world = context;
+    qs_worker *worker = &world->workers[share.index];
+    worker->out_of_memory = !list_changes(world, QS_KEPT, share, &worker->changes);
 }
 
 /* Merges from the back, so that it works in place. */
@@ -57,75 +70,102 @@ static void apply_hits(qs_world *world, qs_changes *changes)
     changes->count = count;
 }
 
-/* Writes the early begins that come before the final event of the pair `key`. */
-static void write_early(qs_events *events, uint64_t key)
+/* Leaves all the changes, in order, with the first worker. */
+static bool gather_changes(qs_world *world)
 {
-    qs_queue *order = &events->early_order;
-    qs_timed entry;
-    while (order->count > 0 && (order->items[0].time < 1 || order->items[0].key < key) &&
-           qs_queue_pop(order, 1, &entry))
-        events->ordered.items[events->ordered.count++] = events->early.items[entry.item];
+    qs_changes *changes = &world->workers->changes;
+    qs_changes *recent = &world->events.recent_changes;
+    uint32_t shares = qs_share_out(world, world->stats.candidates / 4, list_share);
+    for (uint32_t i = 1; i < shares; i++)
+        if (!merge_changes(changes, &world->workers[i].changes))
+            return false;
+    return list_changes(world, QS_RECENT, (qs_share){0, 1}, recent) &&
+           merge_changes(changes, recent);
 }
 
-/* Begins and ends alternate at random, so the begins are only listed here, without a branch. */
-static void write_events(qs_events *events, const qs_body_id *ids)
-{
-    size_t begun = 0;
-    for (size_t i = 0; i < events->changes.count; i++) {
-        qs_change change = events->changes.items[i];
-        write_early(events, change.key);
-        events->begun.items[begun] = (uint64_t)events->ordered.count << 32 | i;
-        begun += change.type == QS_BEGIN;
-        events->ordered.items[events->ordered.count++] =
-            (qs_event){.type = (qs_event_type)change.type,
-                       .a = ids[qs_key_a(change.key)],
-                       .b = ids[qs_key_b(change.key)],
-                       .t = 1};
-    }
-    write_early(events, UINT64_MAX);
-    events->begun.count = begun;
-}
-
-static void locate_begins(qs_world *world)
+static void locate(const qs_world *world, uint64_t key, qs_event *event)
 {
     const qs_bodies *bodies = &world->bodies;
-    qs_events *events = &world->events;
-    for (size_t i = 0; i < events->begun.count; i++) {
-        qs_event *event = &events->ordered.items[events->begun.items[i] >> 32];
-        uint64_t key = events->changes.items[(uint32_t)events->begun.items[i]].key;
-        uint32_t a = qs_key_a(key);
-        uint32_t b = qs_key_b(key);
-        qs_gap gap = (bodies->flags[a] | bodies->flags[b]) & QS_IS_SHAPED
-                         ? qs_pair_gap(world, a, b)
-                         : qs_circle_gap(bodies->position[a], bodies->extent[a],
-                                         bodies->position[b], bodies->extent[b]);
-        event->point = gap.point;
-        event->normal = gap.normal;
+    uint32_t a = qs_key_a(key);
+    uint32_t b = qs_key_b(key);
+    qs_gap gap = (bodies->flags[a] | bodies->flags[b]) & QS_IS_SHAPED
+                     ? qs_pair_gap(world, a, b)
+                     : qs_circle_gap(bodies->position[a], bodies->extent[a], bodies->position[b],
+                                     bodies->extent[b]);
+    event->point = gap.point;
+    event->normal = gap.normal;
+}
+
+/* Begins and ends alternate at random, so the begins of a batch are listed, not branched on. */
+static size_t write_batch(const qs_world *world, const qs_change *changes, size_t count,
+                          qs_event *events)
+{
+    const qs_body_id *ids = world->bodies.id;
+    uint8_t begins[BATCH];
+    size_t begun = 0;
+    for (size_t i = 0; i < count; i++) {
+        qs_change change = changes[i];
+        events[i] = (qs_event){.type = (qs_event_type)change.type,
+                               .a = ids[qs_key_a(change.key)],
+                               .b = ids[qs_key_b(change.key)],
+                               .t = 1};
+        begins[begun] = (uint8_t)i;
+        begun += change.type == QS_BEGIN;
+    }
+    for (size_t i = 0; i < begun; i++)
+        locate(world, changes[begins[i]].key, &events[begins[i]]);
+    return begun;
+}
+
+/* The final events are written after room for the early ones. */
+static void write_share(void *context, qs_share share)
+{
+    qs_world *world = context;
+    const qs_changes *changes = &world->workers->changes;
+    qs_slice own = qs_share_of(share, changes->count);
+    size_t begins = 0;
+    for (size_t i = own.begin; i < own.end; i += BATCH)
+        begins += write_batch(world, changes->items + i, own.end - i < BATCH ? own.end - i : BATCH,
+                              world->events.ordered.items + world->events.early.count + i);
+    world->workers[share.index].begins = begins;
+}
+
+/* Early begins go first, but for those at t = 1, which take their place among the final events. */
+static void merge_early(qs_events *events, const qs_changes *changes)
+{
+    qs_event *ordered = events->ordered.items;
+    size_t written = 0;
+    size_t final = 0;
+    qs_timed entry;
+    while (qs_queue_pop(&events->early_order, 1, &entry)) {
+        for (; entry.time == 1 && final < changes->count && changes->items[final].key < entry.key;
+             final++)
+            ordered[written++] = ordered[events->early.count + final];
+        ordered[written++] = events->early.items[entry.item];
     }
 }
 
 void qs_report_events(qs_world *world)
 {
     qs_events *events = &world->events;
-    qs_pairs *lists = world->cache.lists;
-    events->ordered.count = 0;
-    if (!qs_check_memory(
-            world, list_changes(&lists[QS_KEPT], QS_KEPT, &events->changes) &&
-                       list_changes(&lists[QS_RECENT], QS_RECENT, &events->recent_changes) &&
-                       merge_changes(&events->changes, &events->recent_changes) &&
-                       QS_RESERVE(&events->begun, events->changes.count) &&
-                       QS_RESERVE(&events->ordered, events->changes.count + events->early.count)))
-        return;
-    if (world->any_flags & QS_IS_REACTIVE)
-        apply_hits(world, &events->changes);
-    write_events(events, world->bodies.id);
-    locate_begins(world);
-
+    qs_changes *changes = &world->workers->changes;
     qs_frame_stats *stats = &world->stats;
-    stats->begins = events->early.count + events->begun.count;
+    events->ordered.count = 0;
+    if (!qs_check_memory(world,
+                         gather_changes(world) &&
+                             QS_RESERVE(&events->ordered, changes->count + events->early.count)))
+        return;
+    if (world->bodies.any_flags & QS_IS_REACTIVE)
+        apply_hits(world, changes);
+    stats->begins = events->early.count;
+    for (uint32_t share = qs_share_out(world, 15 * changes->count, write_share); share-- > 0;)
+        stats->begins += world->workers[share].begins;
+    merge_early(events, changes);
+
+    events->ordered.count = changes->count + events->early.count;
+    events->early.count = 0;
     stats->ends = events->ordered.count - stats->begins;
     stats->contacts += stats->begins - stats->ends;
-    events->early.count = 0;
 }
 
 const qs_event *qs_world_events(const qs_world *world, size_t *count)

@@ -5,26 +5,27 @@
 #include "base/random.h"
 #include "world/world.h"
 
-static uint64_t absorb(uint64_t hash, uint64_t word)
-{
-    hash = (hash ^ word) * 0x9e3779b97f4a7c15;
-    return hash ^ hash >> 32;
-}
+/* Arbitrary odd constants: the fractions of the square roots of the first primes. */
+static const uint64_t SALTS[] = {0x6a09e667f3bcc909, 0xbb67ae8584caa73b, 0x3c6ef372fe94f82b,
+                                 0xa54ff53a5f1d36f1, 0x510e527fade682d1, 0x9b05688c2b3e6c1f};
 
-static uint64_t absorb_real(uint64_t hash, double value)
+static uint64_t bits_of(double value)
 {
     value += 0.0; /* -0 becomes 0 */
     uint64_t word;
     memcpy(&word, &value, sizeof word);
-    return absorb(hash, word);
+    return word;
 }
 
 static uint64_t hash_body(const qs_bodies *bodies, uint32_t i)
 {
-    uint64_t hash = absorb(bodies->id[i], (uint64_t)bodies->body[i].pierce << 32);
-    hash = absorb_real(absorb_real(hash, bodies->position[i].x), bodies->position[i].y);
-    hash = absorb_real(absorb_real(hash, bodies->velocity[i].x), bodies->velocity[i].y);
-    return absorb_real(hash, bodies->body[i].angle);
+    uint64_t own = bodies->id[i] * SALTS[0];
+    uint64_t hash =
+        qs_fold(bits_of(bodies->position[i].x) ^ own, bits_of(bodies->position[i].y) ^ SALTS[1]) +
+        qs_fold(bits_of(bodies->velocity[i].x) ^ SALTS[2], bits_of(bodies->velocity[i].y) ^ own);
+    if ((bodies->traits[i] & QS_HAS_ANGLE) | (bodies->flags[i] & QS_IS_REACTIVE))
+        hash += qs_fold(bits_of(bodies->body[i].angle) ^ SALTS[3], bodies->body[i].pierce ^ own);
+    return hash;
 }
 
 static uint64_t hash_contacts(const qs_pairs *pairs, const qs_body_id *ids)
@@ -33,7 +34,8 @@ static uint64_t hash_contacts(const qs_pairs *pairs, const qs_body_id *ids)
     for (size_t word = 0; word < qs_words_for(pairs->count); word++) {
         uint32_t i;
         QS_EACH_BIT (i, pairs->bits[word].was, word)
-            sum += absorb(absorb(0, ids[qs_key_a(pairs->keys[i])]), ids[qs_key_b(pairs->keys[i])]);
+            sum += qs_fold(ids[qs_key_a(pairs->keys[i])] * SALTS[4],
+                           ids[qs_key_b(pairs->keys[i])] * SALTS[5]);
     }
     return sum;
 }

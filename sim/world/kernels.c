@@ -8,9 +8,9 @@ static bool on_leash(qs_vec2 position, qs_float2 min, qs_float2 max)
     return (min.x < x) & (x < max.x) & (min.y < y) & (y < max.y);
 }
 
-static void drift(const qs_bodies *bodies, size_t begin, size_t end, double tick_rate, double step)
+static void drift(const qs_bodies *bodies, qs_slice words, double tick_rate, double step)
 {
-    for (size_t word = begin; word < end; word++) {
+    for (size_t word = words.begin; word < words.end; word++) {
         uint64_t astray = 0;
         uint32_t i;
         QS_EACH_BIT (i, bodies->moving[word], word) {
@@ -25,9 +25,9 @@ static void drift(const qs_bodies *bodies, size_t begin, size_t end, double tick
     }
 }
 
-static void circles(const qs_pairs *pairs, size_t begin, size_t end, const qs_vec2 *position)
+static void circles(const qs_pairs *pairs, qs_slice words, const qs_vec2 *position)
 {
-    for (size_t word = begin; word < end; word++) {
+    for (size_t word = words.begin; word < words.end; word++) {
         uint64_t touching = 0;
         for (size_t i = 64 * word; i < 64 * word + 64 && i < pairs->count; i++) {
             uint64_t key = pairs->keys[i];
@@ -45,5 +45,5 @@ qs_kernels qs_kernels_for(qs_vector_path path)
     if (path == QS_PATH_AVX2)
         return qs_kernels_avx2;
 #endif
-    return (qs_kernels){drift, circles};
+    return path == QS_PATH_128 ? qs_kernels_128 : (qs_kernels){drift, circles};
 }

@@ -6,14 +6,13 @@
 #include "base/cpu.h"
 #include "world/pairs.h"
 
-/* For the moving bodies in words [begin, end): sets `next` one frame along the velocity, and makes
+/* For the moving bodies in some words: sets `next` one frame along the velocity, and makes
  * `astray` the set of those that move further than `step`, or end outside their leash. */
-typedef void qs_drift_kernel(const qs_bodies *bodies, size_t begin, size_t end, double tick_rate,
+typedef void qs_drift_kernel(const qs_bodies *bodies, qs_slice words, double tick_rate,
                              double step);
 
-/* For the pairs in words [begin, end): sets `touching` where the bounding circles touch. */
-typedef void qs_circles_kernel(const qs_pairs *pairs, size_t begin, size_t end,
-                               const qs_vec2 *position);
+/* For the pairs in some words: sets `touching` where the bounding circles touch. */
+typedef void qs_circles_kernel(const qs_pairs *pairs, qs_slice words, const qs_vec2 *position);
 
 typedef struct qs_kernels {
     qs_drift_kernel *drift;
@@ -22,7 +21,7 @@ typedef struct qs_kernels {
 
 qs_kernels qs_kernels_for(qs_vector_path path);
 
-extern const qs_kernels qs_kernels_avx2;
+extern const qs_kernels qs_kernels_128, qs_kernels_avx2;
 
 static inline bool qs_is_fast(qs_vec2 move, double step)
 {

@@ -1,11 +1,12 @@
 /* The kernels of kernels.c, four bodies or pairs at a time. A register holds two points. */
+#include "base/lanes.h"
 #include "world/kernels.h"
 
 #ifdef QS_HAS_X86
 #include <immintrin.h>
 
 /* x + y of four points, in order, from the points (0, 1) and (2, 3). */
-QS_AVX2 static __m256d sums(__m256d first, __m256d second)
+QS_AVX2 QS_INLINE __m256d sums(__m256d first, __m256d second)
 {
     __m256d crossed =
         _mm256_add_pd(_mm256_unpacklo_pd(first, second), _mm256_unpackhi_pd(first, second));
@@ -13,8 +14,8 @@ QS_AVX2 static __m256d sums(__m256d first, __m256d second)
 }
 
 /* Moves two bodies; returns their moves without signs, and gives their new places as floats. */
-QS_AVX2 static __m256d drift_two(const qs_bodies *bodies, size_t i, __m256d tick_rate,
-                                 __m128 *place)
+QS_AVX2 QS_INLINE __m256d drift_two(const qs_bodies *bodies, size_t i, __m256d tick_rate,
+                                    __m128 *place)
 {
     __m256d move = _mm256_div_pd(_mm256_loadu_pd(&bodies->velocity[i].x), tick_rate);
     __m256d next = _mm256_add_pd(_mm256_loadu_pd(&bodies->position[i].x), move);
@@ -25,8 +26,8 @@ QS_AVX2 static __m256d drift_two(const qs_bodies *bodies, size_t i, __m256d tick
 
 /* Returns a bit for each of four bodies that is astray. Those that are not moving are carried
  * along harmlessly: they have no velocity, or no position. */
-QS_AVX2 static uint64_t drift_four(const qs_bodies *bodies, size_t i, __m256d tick_rate,
-                                   __m256d step)
+QS_AVX2 QS_INLINE uint64_t drift_four(const qs_bodies *bodies, size_t i, __m256d tick_rate,
+                                      __m256d step)
 {
     __m128 low;
     __m128 high;
@@ -43,12 +44,11 @@ QS_AVX2 static uint64_t drift_four(const qs_bodies *bodies, size_t i, __m256d ti
     return (uint64_t)_mm256_movemask_pd(_mm256_or_pd(fast, _mm256_castps_pd(either)));
 }
 
-QS_AVX2 static void drift(const qs_bodies *bodies, size_t begin, size_t end, double tick_rate,
-                          double step)
+QS_AVX2 static void drift(const qs_bodies *bodies, qs_slice words, double tick_rate, double step)
 {
     qs_bodies local =
         *bodies; /* a copy that stores cannot alias, so its pointers stay in registers */
-    for (size_t word = begin; word < end; word++) {
+    for (size_t word = words.begin; word < words.end; word++) {
         uint64_t moving = local.moving[word];
         uint64_t astray = 0;
         uint64_t groups = (moving | moving >> 1 | moving >> 2 | moving >> 3) & 0x1111111111111111;
@@ -61,7 +61,7 @@ QS_AVX2 static void drift(const qs_bodies *bodies, size_t begin, size_t end, dou
 }
 
 /* The squared offsets along x and y of two pairs. */
-QS_AVX2 static __m256d squared_offsets(uint64_t first, uint64_t second, const qs_vec2 *position)
+QS_AVX2 QS_INLINE __m256d squared_offsets(uint64_t first, uint64_t second, const qs_vec2 *position)
 {
     __m256d a = _mm256_loadu2_m128d(&position[qs_key_a(second)].x, &position[qs_key_a(first)].x);
     __m256d b = _mm256_loadu2_m128d(&position[qs_key_b(second)].x, &position[qs_key_b(first)].x);
@@ -69,8 +69,8 @@ QS_AVX2 static __m256d squared_offsets(uint64_t first, uint64_t second, const qs
     return _mm256_mul_pd(offset, offset);
 }
 
-QS_AVX2 static uint64_t touch_four(const uint64_t *keys, const double *reach,
-                                   const qs_vec2 *position)
+QS_AVX2 QS_INLINE uint64_t touch_four(const uint64_t *keys, const double *reach,
+                                      const qs_vec2 *position)
 {
     __m256d even = squared_offsets(keys[0], keys[2], position);
     __m256d odd = squared_offsets(keys[1], keys[3], position);
@@ -78,13 +78,12 @@ QS_AVX2 static uint64_t touch_four(const uint64_t *keys, const double *reach,
     return (uint64_t)_mm256_movemask_pd(_mm256_cmp_pd(squared, _mm256_loadu_pd(reach), _CMP_LE_OQ));
 }
 
-QS_AVX2 static void circles(const qs_pairs *pairs, size_t begin, size_t end,
-                            const qs_vec2 *position)
+QS_AVX2 static void circles(const qs_pairs *pairs, qs_slice words, const qs_vec2 *position)
 {
-    for (size_t word = begin; word < end; word++) {
+    for (size_t word = words.begin; word < words.end; word++) {
         const uint64_t *keys = pairs->keys + 64 * word;
         const double *reach = pairs->reach + 64 * word;
-        size_t count = pairs->count - 64 * word < 64 ? pairs->count - 64 * word : 64;
+        size_t count = qs_pairs_in_word(pairs, word);
         uint64_t touching = 0;
         for (size_t i = 0; i < count; i += 8)
             touching |= (touch_four(keys + i, reach + i, position) |

@@ -1,7 +1,5 @@
 #include "world/pairs.h"
 
-#include <string.h>
-
 bool qs_pairs_restart(qs_pairs *pairs, size_t count)
 {
     pairs->count = 0;
@@ -13,7 +11,6 @@ bool qs_pairs_restart(qs_pairs *pairs, size_t count)
             return false;
         pairs->capacity = 64 * words;
     }
-    memset(pairs->bits, 0, qs_words_for(count) * sizeof *pairs->bits);
     return true;
 }
 
@@ -26,52 +23,64 @@ void qs_pairs_free(qs_pairs *pairs)
 
 static uint64_t is_blocked(const qs_bodies *bodies, uint32_t mover, uint32_t blocker)
 {
-    return !(bodies->flags[mover] & QS_IS_STATIC) &&
-           (bodies->body[blocker].blocks & bodies->filter[mover].layer);
+    return !(bodies->flags[mover] & QS_IS_STATIC) &
+           ((bodies->body[blocker].blocks & bodies->filter[mover].layer) != 0);
 }
 
-static void describe_word(qs_pairs *pairs, size_t word, const qs_bodies *bodies)
+static void describe_roles(qs_pair_bits *bits, const uint64_t *keys, size_t count,
+                           const qs_bodies *bodies)
 {
-    size_t first = 64 * word;
-    size_t count = pairs->count - first < 64 ? pairs->count - first : 64;
-    uint64_t shaped = 0;
-    uint64_t a_blocked = 0;
-    uint64_t b_blocked = 0;
+    qs_pair_bits roles = *bits;
     for (size_t i = 0; i < count; i++) {
-        uint32_t a = qs_key_a(pairs->keys[first + i]);
-        uint32_t b = qs_key_b(pairs->keys[first + i]);
-        double reach = bodies->extent[a] + bodies->extent[b];
-        pairs->reach[first + i] = reach * reach;
+        uint32_t a = qs_key_a(keys[i]);
+        uint32_t b = qs_key_b(keys[i]);
         unsigned either = bodies->flags[a] | bodies->flags[b];
-        shaped |= (uint64_t)((either & QS_IS_SHAPED) != 0) << i;
+        roles.shaped |= (uint64_t)((either & QS_IS_SHAPED) != 0) << i;
         if (either & QS_IS_BLOCKER) {
-            a_blocked |= is_blocked(bodies, a, b) << i;
-            b_blocked |= is_blocked(bodies, b, a) << i;
+            roles.a_blocked |= is_blocked(bodies, a, b) << i;
+            roles.b_blocked |= is_blocked(bodies, b, a) << i;
         }
     }
-    pairs->bits[word].shaped = shaped;
-    pairs->bits[word].a_blocked = a_blocked;
-    pairs->bits[word].b_blocked = b_blocked;
+    *bits = roles;
 }
 
-void qs_pairs_describe(qs_pairs *pairs, const qs_bodies *bodies)
+static void describe_word(const qs_pairs *pairs, size_t word, const qs_bodies *bodies)
 {
-    for (size_t word = 0; word < qs_words_for(pairs->count); word++)
-        describe_word(pairs, word, bodies);
-    /* Vector loops read whole groups, so the last is filled with pairs that cannot touch. */
-    for (size_t i = pairs->count; i % 8 != 0; i++) {
-        pairs->keys[i] = 0;
-        pairs->reach[i] = -1;
+    uint64_t *keys = pairs->keys + 64 * word;
+    double *reach = pairs->reach + 64 * word;
+    size_t count = qs_pairs_in_word(pairs, word);
+    uint64_t was = 0;
+    for (size_t i = count; i-- > 0;) {
+        was = was << 1 | (keys[i] & 1);
+        keys[i] >>= 1;
+        double sum = bodies->extent[qs_key_a(keys[i])] + bodies->extent[qs_key_b(keys[i])];
+        reach[i] = sum * sum;
     }
+    /* Vector loops read whole groups, so the last is filled with pairs that cannot touch. */
+    for (size_t i = count; i % 8 != 0; i++) {
+        keys[i] = 0;
+        reach[i] = -1;
+    }
+    pairs->bits[word].was = was;
+    pairs->bits[word].found = pairs->bits[word].shaped = pairs->bits[word].a_blocked =
+        pairs->bits[word].b_blocked = 0;
+    if (bodies->any_flags & (QS_IS_SHAPED | QS_IS_BLOCKER))
+        describe_roles(&pairs->bits[word], keys, count, bodies);
 }
 
-bool qs_pairs_contain(const qs_pairs *pairs, uint64_t key)
+void qs_pairs_describe(const qs_pairs *pairs, qs_slice words, const qs_bodies *bodies)
 {
-    const uint64_t *first = pairs->keys;
+    for (size_t word = words.begin; word < words.end; word++)
+        describe_word(pairs, word, bodies);
+}
+
+size_t qs_pairs_find(const qs_pairs *pairs, uint64_t key)
+{
+    size_t first = 0;
     size_t count = pairs->count;
     for (; count > 1; count -= count / 2)
-        first += first[count / 2] <= key ? count / 2 : 0;
-    return count > 0 && *first == key;
+        first += pairs->keys[first + count / 2 - 1] < key ? count / 2 : 0;
+    return first + (count > 0 && pairs->keys[first] < key);
 }
 
 void qs_pairs_renumber(qs_pairs *pairs, const qs_bodies *bodies, const uint32_t *new_index)
@@ -79,18 +88,18 @@ void qs_pairs_renumber(qs_pairs *pairs, const qs_bodies *bodies, const uint32_t 
     size_t words = qs_words_for(pairs->count);
     pairs->count = 0;
     for (size_t word = 0; word < words; word++) {
-        qs_pair_bits old = pairs->bits[word];
-        pairs->bits[word] = (qs_pair_bits){0};
+        uint64_t touching = pairs->bits[word].touching;
+        pairs->bits[word].touching = 0;
         uint32_t i;
-        QS_EACH_BIT (i, old.was, word) {
+        QS_EACH_BIT (i, pairs->bits[word].was, word) {
             uint64_t key = pairs->keys[i];
-            if (old.touching & qs_bit(i))
+            if (touching & qs_bit(i))
                 pairs->bits[pairs->count / 64].touching |= qs_bit(pairs->count);
-            qs_pairs_append(pairs, qs_pair_key(new_index[qs_key_a(key)], new_index[qs_key_b(key)]),
-                            true);
+            pairs->keys[pairs->count++] =
+                qs_tag(qs_pair_key(new_index[qs_key_a(key)], new_index[qs_key_b(key)]), true);
         }
     }
-    qs_pairs_describe(pairs, bodies);
+    qs_pairs_describe(pairs, (qs_slice){0, qs_words_for(pairs->count)}, bodies);
 }
 
 size_t qs_pairs_next_contact(const qs_pairs *pairs, size_t from)

@@ -6,6 +6,7 @@
 #define QS_WORLD_PAIRS_H
 
 #include "base/sort.h"
+#include "base/threads.h"
 #include "world/bodies.h"
 
 /* A pair as one number that sorts in creation order; a < b. */
@@ -38,22 +39,31 @@ typedef struct qs_pairs {
     qs_pair_bits *bits;
 } qs_pairs;
 
-/* Empties a list, and makes room for `count` pairs. False when memory runs out. */
-bool qs_pairs_restart(qs_pairs *pairs, size_t count);
-void qs_pairs_free(qs_pairs *pairs);
-
-/* Appends a pair, for which there must be room. */
-static inline void qs_pairs_append(qs_pairs *pairs, uint64_t key, bool was)
+/* A key, with a bit below it that says whether the pair is a contact. */
+static inline uint64_t qs_tag(uint64_t key, bool was)
 {
-    size_t at = pairs->count++;
-    pairs->keys[at] = key;
-    pairs->bits[at / 64].was |= (uint64_t)was << at % 64;
+    return key << 1 | was;
 }
 
-/* Fills in all that follows from the two bodies, once the last pair has been appended. */
-void qs_pairs_describe(qs_pairs *pairs, const qs_bodies *bodies);
+static inline size_t qs_pairs_in_word(const qs_pairs *pairs, size_t word)
+{
+    return pairs->count - 64 * word < 64 ? pairs->count - 64 * word : 64;
+}
 
-bool qs_pairs_contain(const qs_pairs *pairs, uint64_t key);
+/* To refill a list: restart it with room for `count` pairs, append tagged keys, and describe all
+ * its words, which untags them and fills in the rest. False when memory runs out. */
+bool qs_pairs_restart(qs_pairs *pairs, size_t count);
+void qs_pairs_describe(const qs_pairs *pairs, qs_slice words, const qs_bodies *bodies);
+void qs_pairs_free(qs_pairs *pairs);
+
+/* Where `key` is, or would go. */
+size_t qs_pairs_find(const qs_pairs *pairs, uint64_t key);
+
+static inline bool qs_pairs_contain(const qs_pairs *pairs, uint64_t key)
+{
+    size_t at = qs_pairs_find(pairs, key);
+    return at < pairs->count && pairs->keys[at] == key;
+}
 
 /* After the bodies were compacted: keeps only the contacts, under their new indices. */
 void qs_pairs_renumber(qs_pairs *pairs, const qs_bodies *bodies, const uint32_t *new_index);

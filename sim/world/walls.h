@@ -32,6 +32,13 @@ typedef struct qs_walls {
 
 qs_walls qs_walls_of(const qs_world *world, uint32_t body);
 
+/* A quick look that spares most sub-steps the full test. */
+static inline bool qs_walls_are_clear(const qs_walls *walls, qs_vec2 to)
+{
+    return !(walls->has_tiles | walls->rests[QS_X] | walls->rests[QS_Y]) &&
+           qs_rects_meet(walls->room, (qs_rect){to, to});
+}
+
 /* Applies on_wall for an axis. */
 void qs_walls_hit(qs_world *world, qs_walls *walls, qs_axis axis);
 

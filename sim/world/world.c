@@ -3,8 +3,11 @@
 #include <string.h>
 
 #include "base/clock.h"
-#include "broadphase/tiers.h"
 #include "world/sized.h"
+
+enum {
+    LEAST_SHARE_NS = 12000 /* less work than this does not repay moving its data to another core */
+};
 
 /* ---- The frame ---- */
 
@@ -28,7 +31,7 @@ static void run_frame(qs_world *world)
     stage *advance = world->settings.motion == QS_SWEPT ? qs_advance_swept : qs_advance_stepped;
     uint64_t start = qs_now_ns();
     uint64_t clock = start;
-    run(world, STAGES(qs_spawn, qs_steer, qs_link_blockers, qs_find_reach), &clock,
+    run(world, STAGES(qs_spawn, qs_steer, qs_link_blockers, qs_find_reach, qs_find_streaks), &clock,
         &stats->move_ns);
     run(world, STAGES(qs_find_candidates), &clock, &stats->broadphase_ns);
     run(world, STAGES(advance), &clock, &stats->move_ns);
@@ -59,6 +62,23 @@ void qs_world_fail(qs_world *world, qs_status status, uint32_t body, const char 
         return;
     world->status = QS_FAIL(&world->failure, status, "%s", message);
     world->failure.body = body == QS_NONE ? 0 : world->bodies.id[body];
+}
+
+uint32_t qs_share_out(qs_world *world, size_t ns, qs_job *job)
+{
+    uint32_t shares =
+        ns / LEAST_SHARE_NS < world->threads ? (uint32_t)(ns / LEAST_SHARE_NS) : world->threads;
+    if (shares > 1 && !world->crew)
+        world->crew = qs_crew_create(world->threads - 1);
+    if (shares > 1 && world->crew) {
+        qs_crew_run(world->crew, shares, job, world);
+    } else {
+        shares = 1;
+        job(world, (qs_share){0, 1});
+    }
+    for (uint32_t i = 0; i < shares; i++)
+        qs_check_memory(world, !world->workers[i].out_of_memory);
+    return shares;
 }
 
 void qs_world_stats(const qs_world *world, qs_frame_stats *stats)
@@ -94,12 +114,25 @@ static qs_status start_plugin(qs_cache *cache, const qs_world_def *def, qs_error
         }
     }
     char message[256] = "it gave no reason";
-    cache->broadphase = plugin;
-    cache->broadphase_state = plugin->create(texts, message, sizeof message);
+    cache->plugin = plugin;
+    cache->plugin_state = plugin->create(texts, message, sizeof message);
     free(texts);
-    return cache->broadphase_state
+    return cache->plugin_state
                ? QS_OK
                : QS_FAIL(error, QS_INVALID, "the plugin did not start: %.255s", message);
+}
+
+static qs_status hire_workers(qs_world *world, uint32_t threads, qs_error *error)
+{
+    if (threads < 1 || threads > QS_MOST_THREADS)
+        return QS_FAIL(error, QS_INVALID, "threads must be from 1 to %d", QS_MOST_THREADS);
+    world->workers = calloc(threads, sizeof *world->workers);
+    if (!world->workers)
+        return QS_OUT_OF_MEMORY(error);
+    qs_format_count(threads, world->threads_text);
+    for (; world->threads < threads; world->threads++)
+        world->workers[world->threads].world = world;
+    return QS_OK;
 }
 
 static qs_status configure(qs_world *world, const qs_world_def *def, qs_error *error)
@@ -112,15 +145,15 @@ static qs_status configure(qs_world *world, const qs_world_def *def, qs_error *e
     QS_TRY(qs_grid_create(def, &world->grid, error));
     QS_TRY(qs_settings_resolve(def, &world->settings, error));
     QS_TRY(qs_vector_path_choose(def->vector_path, &world->vector_path, error));
+    QS_TRY(hire_workers(world, def->threads, error));
     world->kernels = qs_kernels_for(world->vector_path);
     world->touch = tests[settings->narrowphase];
     world->paths.wanted = def->record_paths;
     if (def->plugin)
         return start_plugin(&world->cache, def, error);
-    world->cache.broadphase = &qs_tiers;
-    world->cache.broadphase_state =
+    world->cache.tiers =
         qs_tiers_create(settings->index, settings->index_settings, world->vector_path);
-    return world->cache.broadphase_state ? QS_OK : QS_OUT_OF_MEMORY(error);
+    return world->cache.tiers ? QS_OK : QS_OUT_OF_MEMORY(error);
 }
 
 qs_status qs_world_create(const qs_world_def *def, qs_world **world, qs_error *error)
@@ -141,12 +174,24 @@ qs_status qs_world_create(const qs_world_def *def, qs_world **world, qs_error *e
 
 static void free_cache(qs_cache *cache)
 {
-    if (cache->broadphase_state)
-        cache->broadphase->destroy(cache->broadphase_state);
+    if (cache->plugin_state)
+        cache->plugin->destroy(cache->plugin_state);
     for (int list = 0; list < QS_LIST_COUNT; list++)
         qs_pairs_free(&cache->lists[list]);
-    QS_FREE_ALL(cache->changed.items, cache->removed.items, cache->fresh.items,
-                cache->carried.items, cache->scratch.items);
+    qs_tiers_destroy(cache->tiers);
+    QS_FREE_ALL(cache->changed.items, cache->removed.items, cache->streaks.boxes.items,
+                cache->streaks.owners.items);
+}
+
+static void free_workers(qs_world *world)
+{
+    qs_crew_destroy(world->crew);
+    for (uint32_t i = 0; i < world->threads; i++) {
+        qs_worker *worker = &world->workers[i];
+        QS_FREE_ALL(worker->found.items, worker->fresh.items, worker->carried.items,
+                    worker->merged.items, worker->changes.items);
+    }
+    free(world->workers);
 }
 
 void qs_world_destroy(qs_world *world)
@@ -157,14 +202,16 @@ void qs_world_destroy(qs_world *world)
     qs_paths *paths = &world->paths;
     qs_bodies_free(&world->bodies);
     free_cache(&world->cache);
+    free_workers(world);
     qs_links_free(&world->blockers);
     qs_links_free(&world->neighbours);
     QS_FREE_ALL(events->ordered.items, events->early.items, events->early_order.items,
-                events->changes.items, events->recent_changes.items, events->begun.items);
+                events->recent_changes.items);
     QS_FREE_ALL(paths->noted.items, paths->ordered.items, paths->order.items, paths->scratch.items,
                 paths->owners.items);
     QS_FREE_ALL(world->grid.solid, world->motors.items, world->births.items, world->deaths.items,
-                world->dying.items, world->fast.items, world->met.items);
+                world->dying.items, world->fast.items, world->met.items, world->scratch.items,
+                world->prospects.items);
     QS_FREE_ALL(world->normals.items, world->sweep.legs.items, world->sweep.courses.items,
                 world->sweep.brushes.items, world->sweep.agenda.items);
     free(world);
@@ -174,13 +221,15 @@ const char *qs_world_setting(const qs_world *world, const char *name)
 {
     if (strcmp(name, "vector_path") == 0)
         return qs_vector_path_name(world->vector_path);
+    if (strcmp(name, "threads") == 0)
+        return world->threads_text;
     return qs_settings_text(&world->settings, name);
 }
 
 size_t qs_world_cells(const qs_world *world, qs_rect *cells, size_t capacity)
 {
     qs_cells list = {cells, capacity, 0};
-    if (world->cache.broadphase == &qs_tiers && world->status == QS_OK)
-        qs_tiers_cells(world->cache.broadphase_state, &list);
+    if (world->cache.tiers && world->status == QS_OK)
+        qs_tiers_cells(world->cache.tiers, &list);
     return list.count;
 }

@@ -3,6 +3,7 @@
 #define QS_WORLD_WORLD_H
 
 #include "base/error.h"
+#include "broadphase/tiers.h"
 #include "geometry/gap.h"
 #include "geometry/touch.h"
 #include "tiles/grid.h"
@@ -32,15 +33,17 @@ enum {
 
 typedef struct qs_cache {
     qs_pairs lists[QS_LIST_COUNT];
-    const qs_broadphase *broadphase;
-    void *broadphase_state;
+    qs_tiers *tiers; /* a built-in broadphase, or else a plugin */
+    const qs_broadphase *plugin;
+    void *plugin_state;
+    qs_streaks streaks;
     qs_indices changed, removed; /* since the broadphase's last update */
     bool renumbered;
     bool rebuilding;      /* in this frame */
     uint32_t frames_left; /* until a rebuild is due */
-    uint32_t horizon;     /* the frames that the next rebuild's boxes should last */
-    size_t strays;        /* slow bodies that were given a box since the last rebuild */
-    qs_keys fresh, carried, scratch;
+    double longest_stretch;
+    size_t strays;      /* slow bodies that were given a box since the last rebuild */
+    uint32_t searchers; /* the workers that hold found pairs */
 } qs_cache;
 
 /* A pair that began or ended at the final test. */
@@ -52,12 +55,28 @@ typedef struct qs_change {
 
 typedef QS_ARRAY(qs_change) qs_changes;
 
+/* One thread's working memory. */
+typedef struct qs_worker {
+    qs_pair_sink sink; /* first, so that the sink leads back to its worker */
+    qs_world *world;
+    qs_keys found, fresh, carried, merged;
+    qs_changes changes;
+    size_t begins;
+    bool out_of_memory;
+    char cache_line[64]; /* keeps it apart from the next */
+} qs_worker;
+
+/* A neighbour that a fast body may touch in some of its sub-steps. */
+typedef struct qs_prospect {
+    uint32_t other, pair;
+    uint32_t first, last;
+} qs_prospect;
+
 typedef struct qs_events {
     QS_ARRAY(qs_event) ordered;
     QS_ARRAY(qs_event) early; /* begins found on the way */
     qs_queue early_order;
-    qs_changes changes, recent_changes;
-    qs_keys begun; /* (event, change) for the begins that still lack a point and a normal */
+    qs_changes recent_changes;
 } qs_events;
 
 typedef struct qs_paths {
@@ -84,14 +103,17 @@ struct qs_world {
     qs_vector_path vector_path;
     qs_kernels kernels;
     qs_touch_test *touch;
+    uint32_t threads;
+    char threads_text[QS_NUMBER_SIZE];
+    qs_crew *crew; /* made when it is first needed */
+    qs_worker *workers;
     qs_rect bounds; /* infinite if there are none */
     qs_grid grid;
 
     qs_bodies bodies;
     uint32_t first_new; /* bodies from here on were added since the last frame */
     uint32_t living, moving;
-    unsigned any_flags; /* of all bodies ever added, to skip what no body needs */
-    bool any_filters;
+    bool any_filters, any_groups;
     uint64_t blocked_layers;
     QS_ARRAY(qs_motor) motors;
     qs_queue births, deaths; /* by frame and id */
@@ -99,9 +121,10 @@ struct qs_world {
 
     qs_cache cache;
     qs_indices fast;
-    qs_links blockers;         /* those that each body touched at its latest test */
-    qs_links neighbours;       /* each fast body's candidates */
-    qs_keys met;               /* (other, pair) for one sub-step */
+    qs_links blockers;   /* those that each body touched at its latest test */
+    qs_links neighbours; /* each fast body's candidates */
+    QS_ARRAY(qs_prospect) prospects;
+    qs_keys met, scratch;      /* (other, pair) for one body */
     QS_ARRAY(qs_vec2) normals; /* of blockers, for `slide` */
     qs_sweep sweep;
     qs_events events;
@@ -123,6 +146,10 @@ static inline bool qs_check_memory(qs_world *world, bool allocated)
         qs_world_fail(world, QS_NO_MEMORY, QS_NONE, "out of memory");
     return allocated;
 }
+
+/* Runs a job on the world, in as many shares as its cost of about `ns` repays; returns how many.
+ * A job reports failure only through its worker. */
+uint32_t qs_share_out(qs_world *world, size_t ns, qs_job *job);
 
 /* ---- A pair by its place in the cache ---- */
 
@@ -181,8 +208,12 @@ void qs_find_reach(qs_world *world);
 void qs_note_changed(qs_world *world, uint32_t body);
 void qs_fit_static(qs_world *world, uint32_t body);
 
-/* ---- candidates.c: the broadphase, and the lists that keep its pairs ---- */
+/* ---- streaks.c ---- */
+void qs_find_streaks(qs_world *world);
+
+/* ---- search.c, filing.c and neighbours.c: the broadphase, and the lists of its pairs ---- */
 void qs_find_candidates(qs_world *world);
+void qs_file_pairs(qs_world *world);
 
 /* Fills `neighbours` for the bodies that have `flag`. */
 void qs_link_neighbours(qs_world *world, unsigned flag, bool any_kept);
@@ -201,15 +232,8 @@ qs_rect qs_blocker_limits(const qs_world *world, uint32_t body, qs_vec2 from, ui
 /* Appends the normals that it slides on to `normals`, and returns how many. */
 uint32_t qs_push_blocker_normals(qs_world *world, uint32_t body, qs_vec2 from, uint32_t moved);
 
-/* Narrows `limits` for one blocker: a position on or outside a side of its box may not cross it. */
-static inline qs_rect qs_clamp_limits(qs_rect limits, qs_vec2 from, qs_rect box)
-{
-    qs_vec2 most = {from.x <= box.min.x ? box.min.x : INFINITY,
-                    from.y <= box.min.y ? box.min.y : INFINITY};
-    qs_vec2 least = {from.x >= box.max.x ? box.max.x : -INFINITY,
-                     from.y >= box.max.y ? box.max.y : -INFINITY};
-    return (qs_rect){qs_upper(limits.min, least), qs_lower(limits.max, most)};
-}
+/* Narrows `limits` for one blocker where it now is. */
+qs_rect qs_clamp_limits(const qs_world *world, qs_rect limits, qs_vec2 from, uint32_t blocker);
 
 /* ---- stepped.c and swept.c: the advance, which alone differs by motion ---- */
 void qs_advance_stepped(qs_world *world);

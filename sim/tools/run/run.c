@@ -89,7 +89,7 @@ static qs_status play_once(runner *run, qs_error *error)
     const qs_run_options *options = run->options;
     qs_player **player = &run->report->player;
     qs_player_destroy(*player);
-    qs_player_options setup = {.vector_path = options->vector_path};
+    qs_player_options setup = {.vector_path = options->vector_path, .threads = options->threads};
     QS_TRY(qs_player_create(run->scenario, setup, player, error));
     if (is_recording(run) && options->writer) {
         run->result = (qs_result){.writer = options->writer,

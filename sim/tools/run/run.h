@@ -8,6 +8,7 @@
 typedef struct qs_run_options {
     uint32_t repeats; /* at least 1; each frame's fastest is kept */
     const char *vector_path;
+    uint32_t threads;
     qs_writer *writer; /* for the result, or NULL */
     qs_result_parts parts;
     qs_progress progress;

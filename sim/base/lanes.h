@@ -1,0 +1,107 @@
+/* The 128-bit vectors that every x86-64 and 64-bit ARM processor has, in the compiler's portable
+ * notation. Each lane is ordinary IEEE arithmetic, so results equal those of plain code. */
+#ifndef QS_BASE_LANES_H
+#define QS_BASE_LANES_H
+
+#include <string.h>
+
+#include "quadsweep.h"
+
+#if defined(__SSE2__)
+#include <emmintrin.h>
+#endif
+
+/* For the small functions of a hot loop, whose vectors must stay in registers. */
+#define QS_INLINE static inline __attribute__((always_inline))
+
+/* A point, with x and y side by side. A comparison gives a qs_xy_mask. */
+typedef double qs_xy __attribute__((vector_size(16)));
+typedef int64_t qs_xy_mask __attribute__((vector_size(16)));
+
+typedef float qs_floats __attribute__((vector_size(16)));
+typedef int32_t qs_floats_mask __attribute__((vector_size(16)));
+
+QS_INLINE qs_xy qs_xy_load(const void *pair_of_doubles)
+{
+    qs_xy xy;
+    memcpy(&xy, pair_of_doubles, sizeof xy);
+    return xy;
+}
+
+QS_INLINE qs_floats qs_floats_load(const void *four_floats)
+{
+    qs_floats floats;
+    memcpy(&floats, four_floats, sizeof floats);
+    return floats;
+}
+
+QS_INLINE qs_vec2 qs_xy_vec2(qs_xy xy)
+{
+    return (qs_vec2){xy[0], xy[1]};
+}
+
+QS_INLINE qs_xy qs_xy_choose(qs_xy_mask where, qs_xy chosen, qs_xy otherwise)
+{
+    return (qs_xy)((where & (qs_xy_mask)chosen) | (~where & (qs_xy_mask)otherwise));
+}
+
+QS_INLINE qs_xy qs_xy_abs(qs_xy xy)
+{
+    return (qs_xy)((qs_xy_mask)xy & INT64_MAX);
+}
+
+#if defined(__SSE2__)
+
+QS_INLINE qs_xy qs_xy_min(qs_xy a, qs_xy b)
+{
+    return _mm_min_pd(a, b);
+}
+QS_INLINE qs_xy qs_xy_max(qs_xy a, qs_xy b)
+{
+    return _mm_max_pd(a, b);
+}
+
+/* Two points as floats. */
+QS_INLINE qs_floats qs_xy_narrow(qs_xy a, qs_xy b)
+{
+    return _mm_movelh_ps(_mm_cvtpd_ps(a), _mm_cvtpd_ps(b));
+}
+
+/* A bit for each lane. */
+QS_INLINE unsigned qs_xy_bits(qs_xy_mask mask)
+{
+    return (unsigned)_mm_movemask_pd((__m128d)mask);
+}
+QS_INLINE unsigned qs_floats_bits(qs_floats_mask mask)
+{
+    return (unsigned)_mm_movemask_ps((__m128)mask);
+}
+
+#else
+
+QS_INLINE qs_xy qs_xy_min(qs_xy a, qs_xy b)
+{
+    return qs_xy_choose((qs_xy_mask)(a < b), a, b);
+}
+QS_INLINE qs_xy qs_xy_max(qs_xy a, qs_xy b)
+{
+    return qs_xy_choose((qs_xy_mask)(a > b), a, b);
+}
+QS_INLINE qs_floats qs_xy_narrow(qs_xy a, qs_xy b)
+{
+    return (qs_floats){(float)a[0], (float)a[1], (float)b[0], (float)b[1]};
+}
+QS_INLINE unsigned qs_xy_bits(qs_xy_mask mask)
+{
+    return (unsigned)((mask[0] & 1) | (mask[1] & 2));
+}
+
+QS_INLINE unsigned qs_floats_bits(qs_floats_mask mask)
+{
+    mask &= (qs_floats_mask){1, 2, 4, 8};
+    return (unsigned)(mask[0] + mask[1] + mask[2] + mask[3]);
+}
+
+#endif
+
+#endif
