@@ -27,10 +27,15 @@ static closest closest_vertex(const qs_hull *edges, const qs_hull *vertices)
         for (uint32_t v = 0; v < vertices->count; v++) {
             qs_vec2 vertex = qs_vertex(vertices, v);
             qs_vec2 offset = qs_sub(vertex, from);
+            qs_vec2 end_offset = qs_sub(vertex, to);
             double along = qs_dot(offset, edge);
-            double across = qs_cross(edge, offset);
-            bool beside = along > 0 && along < squared_length;
-            double squared = beside ? across * across / squared_length : qs_dot(offset, offset);
+            bool beside = along > 0 && qs_dot(end_offset, edge) < 0;
+            /* Measuring from the nearer end keeps a tiny gap beside a corner accurate. There an
+             * edge must also win a tie with the corner, whose normal would point slightly into it.
+             */
+            double across = qs_cross(edge, 2 * along < squared_length ? offset : end_offset);
+            double squared =
+                beside ? across * across / squared_length * (1 - 0x1p-49) : qs_dot(offset, offset);
             if (squared < best.squared_distance)
                 best = (closest){squared, from, beside ? to : from, vertex};
         }

@@ -38,6 +38,17 @@ qs_window qs_circle_window(qs_vec2 centre, double radius, qs_vec2 rate)
     return (qs_window){window.first * scale, window.last * scale};
 }
 
+/* Along an edge that is all but parallel to the rate, the time of crossing is rounding noise. It
+ * is still sure to be while the point passes the edge. */
+static double while_passing(double time, qs_vec2 from, qs_vec2 to, double distance, qs_vec2 rate)
+{
+    double squared_speed = qs_dot(rate, rate);
+    double slack = distance * sqrt(squared_speed);
+    double first = (qs_min(qs_dot(from, rate), qs_dot(to, rate)) - slack) / squared_speed;
+    double last = (qs_max(qs_dot(from, rate), qs_dot(to, rate)) + slack) / squared_speed;
+    return last < 0 ? INFINITY : qs_clamp(time, first, last);
+}
+
 /* When a point that starts at the origin reaches the outer side of an edge, moved out by
  * `distance`. Each end is judged by its side of the point's line, which two edges that share it
  * agree on, so nothing slips between them. */
@@ -54,7 +65,7 @@ static double edge_impact(qs_vec2 from, qs_vec2 to, double distance, qs_vec2 rat
     double ahead = qs_cross(edge, from);
     double to_go = ahead - distance * length;
     if (to_go >= 0)
-        return to_go / closing;
+        return while_passing(to_go / closing, from, to, distance, rate);
     /* It crossed in the past, unless it is beside the edge and only rounding says so. */
     bool beside = ahead >= 0 && qs_dot(from, edge) <= 0 && qs_dot(to, edge) >= 0;
     return beside ? 0 : INFINITY;

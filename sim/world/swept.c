@@ -6,6 +6,9 @@
 /* On the agenda, a leg's end follows the touches of the same instant. */
 static const uint64_t LEG_END = (uint64_t)1 << 63;
 
+/* A time just after the frame's start. */
+static const double AT_ONCE = 1e-300;
+
 static qs_leg *leg_of(const qs_world *world, uint32_t body)
 {
     return world->bodies.flags[body] & QS_IS_STATIC ? NULL : &world->sweep.legs.items[body];
@@ -53,17 +56,6 @@ static double impact_between(qs_world *world, uint64_t key, double from, double 
     return isinf(time) ? time : qs_min(from + time, until);
 }
 
-static bool overlap(const qs_moving *a, const qs_moving *b, double depth)
-{
-    if (!a->core && !b->core)
-        return a->radius + b->radius > depth &&
-               qs_circles_touch(a->position, b->position,
-                                (a->radius + b->radius - depth) * (a->radius + b->radius - depth));
-    qs_shape first = {a->core, a->radius, a->position};
-    qs_shape second = {b->core, b->radius, b->position};
-    return qs_solids_touch(&first, &second) && qs_shape_gap(&first, &second).distance < -depth;
-}
-
 /* Touching only at the frame's start does not prolong a contact. So the test starts once the two
  * have moved enough to part by more than rounding; 0 if they overlap, and cannot part at once. */
 static double time_to_part(const qs_world *world, uint64_t key)
@@ -71,13 +63,18 @@ static double time_to_part(const qs_world *world, uint64_t key)
     qs_moving a = qs_moving_at(world, qs_key_a(key), 0);
     qs_moving b = qs_moving_at(world, qs_key_b(key), 0);
     double skin = qs_skin(&a, &b);
-    if (overlap(&a, &b, 2 * skin))
-        return 0;
+    qs_shape first = {a.core, a.radius, a.position};
+    qs_shape second = {b.core, b.radius, b.position};
+    double gap = a.core || b.core
+                     ? qs_shape_gap(&first, &second).distance
+                     : qs_length(qs_sub(b.position, a.position)) - (a.radius + b.radius);
+    if (fabs(gap) > 2 * skin)
+        return gap < 0 ? 0 : AT_ONCE;
     double speed =
         fabs(a.rate.x - b.rate.x) + fabs(a.rate.y - b.rate.y) +
         (qs_spins(&a) * fabs(a.spin) * a.extent + qs_spins(&b) * fabs(b.spin) * b.extent) *
             QS_RADIANS_PER_DEGREE;
-    return qs_clamp((sqrt(128 * skin * (a.extent + b.extent)) + 64 * skin) / speed, 1e-300, 1);
+    return qs_clamp((sqrt(128 * skin * (a.extent + b.extent)) + 64 * skin) / speed, AT_ONCE, 1);
 }
 
 /* A contact begins when the shapes touch, and lasts while they are within two skins. */
