@@ -17,7 +17,7 @@ endif
 
 SANITIZERS := -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all
 
-.PHONY: test test-programs sanitize
+.PHONY: test test-programs shots sanitize
 
 test: ## run the tests and every scenario; ONLY=name picks a test, a scenario or a folder of them
 	$(if $(TESTS),,$(error no test or scenario is named "$(ONLY)"))
@@ -26,6 +26,10 @@ test: ## run the tests and every scenario; ONLY=name picks a test, a scenario or
 	@QUADSWEEP=$(call quote,$(abspath $(PROGRAM))) scripts/run-tests $(TESTS)
 
 test-programs: $(PROGRAM) $(filter $(TEST_PROGRAMS),$(TESTS))
+
+SHOTS ?= 1000000
+shots: $(BUILD)/tests/test_shots ## audit a million random shots under swept motion; SHOTS=n sets how many
+	SHOTS=$(SHOTS) $<
 
 sanitize: ## run the tests under AddressSanitizer and UndefinedBehaviorSanitizer
 	@$(MAKE) --no-print-directory test BUILD=$(BUILD)/sanitize \
