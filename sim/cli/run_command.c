@@ -3,6 +3,7 @@
 #include "cli/command.h"
 #include "cli/job.h"
 #include "cli/progress_bar.h"
+#include "cli/run_reports.h"
 #include "cli/run_summary.h"
 #include "io/trace_writer.h"
 
@@ -19,7 +20,7 @@ static bool any_failed(const qs_scenario *scenario, const qs_run_report *report)
 }
 
 static qs_status run_one(FILE *out, const qs_scenario *scenario, qs_run_options options,
-                         size_t *failures, qs_error *error)
+                         qs_run_reports *reports, size_t *failures, qs_error *error)
 {
     qs_progress_bar bar;
     qs_run_report report;
@@ -29,18 +30,19 @@ static qs_status run_one(FILE *out, const qs_scenario *scenario, qs_run_options 
     if (status == QS_OK) {
         qs_print_run_summary(out, scenario, &options, &report);
         *failures += any_failed(scenario, &report);
+        status = qs_run_reports_add(reports, scenario, &report, error);
     }
     qs_run_report_free(&report);
     return status;
 }
 
-static qs_status run_several(const qs_job *job, qs_run_options options, size_t *failures,
-                             qs_error *error)
+static qs_status run_several(const qs_job *job, qs_run_options options, qs_run_reports *reports,
+                             size_t *failures, qs_error *error)
 {
     if (options.writer)
         qs_results_begin(options.writer);
     for (size_t i = 0; i < job->scenarios.count; i++) {
-        QS_TRY(run_one(job->summary, job->scenarios.items[i], options, failures, error));
+        QS_TRY(run_one(job->summary, job->scenarios.items[i], options, reports, failures, error));
         fputc('\n', job->summary);
         fflush(job->summary);
     }
@@ -69,8 +71,8 @@ static qs_status write_trace(const qs_job *job, qs_output *trace, qs_error *erro
     return status;
 }
 
-static qs_status run_job(qs_job *job, const qs_arguments *arguments, size_t *failures,
-                         qs_error *error)
+static qs_status run_job(qs_job *job, const qs_arguments *arguments, qs_run_reports *reports,
+                         size_t *failures, qs_error *error)
 {
     qs_run_options options = {
         .repeats = 1,
@@ -84,16 +86,18 @@ static qs_status run_job(qs_job *job, const qs_arguments *arguments, size_t *fai
     QS_TRY(qs_job_open_output(job, arguments, error));
     qs_output *trace = NULL;
     QS_TRY(open_trace(job, arguments, &trace, error));
+    QS_TRY(qs_run_reports_begin(reports, job, arguments, &options, error));
     QS_TRY(qs_job_load_scenarios(job, arguments, error));
 
     qs_writer writer = {.output = job->output};
     options.writer = job->output ? &writer : NULL;
     if (job->scenarios.count == 1)
-        QS_TRY(run_one(job->summary, job->scenarios.items[0], options, failures, error));
+        QS_TRY(run_one(job->summary, job->scenarios.items[0], options, reports, failures, error));
     else
-        QS_TRY(run_several(job, options, failures, error));
+        QS_TRY(run_several(job, options, reports, failures, error));
     if (trace)
         QS_TRY(write_trace(job, trace, error));
+    qs_run_reports_end(reports);
     QS_TRY(qs_job_commit(job, error));
     if (!job->output && (options.parts.events || options.parts.state))
         fputs("\n--events and --state go into the result file: add -o FILE, or -o -\n",
@@ -105,7 +109,9 @@ static qs_status run(const qs_arguments *arguments, bool *found, qs_error *error
 {
     qs_job job = {0};
     size_t failures = 0;
-    qs_status status = run_job(&job, arguments, &failures, error);
+    qs_run_reports reports = {0};
+    qs_status status = run_job(&job, arguments, &reports, &failures, error);
+    qs_run_reports_free(&reports);
     qs_job_close(&job);
     *found = failures > 0;
     return status;
@@ -121,6 +127,10 @@ static const qs_option run_options[] = {
     {"repeat", 0, "N", "run N times, and keep each frame's fastest"},
     {"threads", 0, "N", "share large frames among N threads; only the times change"},
     {"vector", 0, "NAME", "use this vector path, such as portable, in place of the best"},
+    {"junit", 0, "FILE", "write the expectations as JUnit XML"},
+    {"markdown", 0, "FILE", "write a summary in Markdown"},
+    {"benchmark-json", 0, "FILE", "write times and work for github-action-benchmark"},
+    {"perfetto", 0, "FILE", "write each frame's stages and counters as trace events"},
     QS_HELP_OPTION,
     {0},
 };

@@ -9,6 +9,9 @@
 /* Returns the index's own copy of the name, or NULL when memory runs out. */
 const char *qs_index_add(json_t *index, const char *name, int64_t number);
 
+/* The same for an index that only keeps names apart: a second "cave" is added as "cave (2)". */
+const char *qs_index_add_unique(json_t *index, const char *name);
+
 /* 0 if the name is not there. */
 int64_t qs_index_find(const json_t *index, const char *name);
 

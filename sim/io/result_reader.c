@@ -185,12 +185,16 @@ qs_status qs_results_load(const char *path, qs_saved_results *results, qs_error 
     return status;
 }
 
+void qs_saved_result_free(qs_saved_result *result)
+{
+    json_decref(result->document);
+    free(result->frames.items);
+}
+
 void qs_saved_results_free(qs_saved_results *results)
 {
-    for (size_t i = 0; i < results->count; i++) {
-        json_decref(results->items[i].document);
-        free(results->items[i].frames.items);
-    }
+    for (size_t i = 0; i < results->count; i++)
+        qs_saved_result_free(&results->items[i]);
     free(results->items);
     *results = (qs_saved_results){0};
 }

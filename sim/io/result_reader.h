@@ -27,6 +27,7 @@ typedef QS_ARRAY(qs_saved_result) qs_saved_results;
 /* Appends the file's results, of which there is at least one; "-" is standard input. Free them even
  * if this fails. */
 qs_status qs_results_load(const char *path, qs_saved_results *results, qs_error *error);
+void qs_saved_result_free(qs_saved_result *result);
 void qs_saved_results_free(qs_saved_results *results);
 
 #endif

@@ -59,6 +59,8 @@ static qs_status record_frame(runner *run, const qs_measures *measures, uint64_t
             report->peaks[i] = measures->counts[i];
     }
     QS_TRY(qs_checker_observe(report->checker, report->player, error));
+    if (run->options->perfetto)
+        QS_TRY(qs_perfetto_frame(run->options->perfetto, measures, error));
     if (!run->options->writer)
         return QS_OK;
     return qs_result_frame(&run->result, measures, hash, error);
@@ -113,6 +115,8 @@ static qs_status play_all(runner *run, qs_error *error)
     if (!allocate(run))
         return QS_OUT_OF_MEMORY(error);
     QS_TRY(qs_checker_create(run->scenario, &report->checker, error));
+    if (run->options->perfetto)
+        qs_perfetto_scenario(run->options->perfetto, run->scenario->name);
     for (; run->repeat < run->options->repeats; run->repeat++)
         QS_TRY(play_once(run, error));
     for (size_t i = 0; i < QS_TIMING_COUNT && run->ns[i]; i++)

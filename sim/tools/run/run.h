@@ -2,6 +2,7 @@
 #ifndef QS_TOOLS_RUN_RUN_H
 #define QS_TOOLS_RUN_RUN_H
 
+#include "io/perfetto.h"
 #include "io/progress.h"
 #include "io/result.h"
 
@@ -11,6 +12,7 @@ typedef struct qs_run_options {
     uint32_t threads;
     qs_writer *writer; /* for the result, or NULL */
     qs_result_parts parts;
+    qs_perfetto *perfetto; /* or NULL; it needs timings */
     qs_progress progress;
 } qs_run_options;
 

@@ -1,0 +1,153 @@
+#include "tools/gate/gate.h"
+
+#include <stdio.h>
+
+#include "base/error.h"
+
+static const qs_counter work_counters[QS_WORK_KINDS] = {QS_CANDIDATES, QS_BOX_TESTS, QS_SUBSTEPS};
+
+static uint64_t first_divergence(const qs_saved_frame *old, const qs_saved_frame *now,
+                                 size_t frames)
+{
+    for (size_t i = 0; i < frames; i++)
+        if (old[i].hash != now[i].hash)
+            return i + 1;
+    return 0;
+}
+
+static uint64_t saturating_sum(uint64_t a, uint64_t b)
+{
+    return a > UINT64_MAX - b ? UINT64_MAX : a + b;
+}
+
+static qs_work judge_work(const qs_saved_frame *old, const qs_saved_frame *now, size_t frames,
+                          qs_counter counter, double max_percent)
+{
+    qs_work work = {.counter = counter};
+    for (size_t i = 0; i < frames; i++) {
+        uint64_t before = old[i].measures.counts[counter];
+        uint64_t after = now[i].measures.counts[counter];
+        work.baseline = saturating_sum(work.baseline, before);
+        work.result = saturating_sum(work.result, after);
+        if (before != after && !work.first_frame)
+            work.first_frame = i + 1;
+    }
+    work.failed = work.result > work.baseline &&
+                  (double)(work.result - work.baseline) * 100 > max_percent * (double)work.baseline;
+    return work;
+}
+
+static bool note_changes(qs_ruling *ruling, const char *path, json_t *old, json_t *now);
+
+static bool note_member(qs_ruling *ruling, const char *path, const char *key, json_t *old,
+                        json_t *now)
+{
+    qs_value_text inner;
+    int length = snprintf(inner.text, sizeof inner.text, "%s.%s", path, key);
+    return length >= (int)sizeof inner.text || /* no setting has such a name */
+           note_changes(ruling, inner.text, json_object_get(old, key), json_object_get(now, key));
+}
+
+/* False when memory runs out. */
+static bool note_changes(qs_ruling *ruling, const char *path, json_t *old, json_t *now)
+{
+    if (old == now || json_equal(old, now))
+        return true;
+    if (!json_is_object(old) && !json_is_object(now)) {
+        qs_setting_change change = {.baseline = qs_value_in_words(old),
+                                    .result = qs_value_in_words(now)};
+        snprintf(change.setting.text, sizeof change.setting.text, "%s", path);
+        return QS_PUSH(&ruling->changes, change);
+    }
+    for (void *at = json_object_iter(old); at; at = json_object_iter_next(old, at))
+        if (!note_member(ruling, path, json_object_iter_key(at), old, now))
+            return false;
+    for (void *at = json_object_iter(now); at; at = json_object_iter_next(now, at)) {
+        const char *key = json_object_iter_key(at);
+        if (!json_object_get(old, key) && !note_member(ruling, path, key, old, now))
+            return false;
+    }
+    return true;
+}
+
+static qs_status judge_time(qs_ruling *ruling, double max_percent, qs_error *error)
+{
+    QS_TRY(qs_check_same_machine(&ruling->baseline->first, &ruling->result->first, error));
+    if (!qs_measure_pace(ruling->baseline, ruling->result, ruling->frames, &ruling->pace))
+        return QS_OUT_OF_MEMORY(error);
+    ruling->too_slow = ruling->pace.ratio > (100 + max_percent) / 100;
+    return QS_OK;
+}
+
+static qs_status judge_pair(qs_ruling *ruling, qs_gate_limits limits, qs_error *error)
+{
+    const qs_saved_result *old = &ruling->baseline->first;
+    const qs_saved_result *now = &ruling->result->first;
+    ruling->frames = old->frames.count < now->frames.count ? old->frames.count : now->frames.count;
+    ruling->frames_differ = old->frames.count != now->frames.count;
+    ruling->diverged = first_divergence(old->frames.items, now->frames.items, ruling->frames);
+    if (limits.timed)
+        QS_TRY(judge_time(ruling, limits.max_slowdown, error));
+    ruling->failed = ruling->frames_differ || ruling->diverged || ruling->too_slow;
+    for (size_t i = 0; i < QS_WORK_KINDS; i++) {
+        ruling->work[i] = judge_work(old->frames.items, now->frames.items, ruling->frames,
+                                     work_counters[i], limits.max_work);
+        ruling->failed |= ruling->work[i].failed;
+    }
+    if (!note_changes(ruling, "pipeline", json_object_get(old->document, "pipeline"),
+                      json_object_get(now->document, "pipeline")))
+        return QS_OUT_OF_MEMORY(error);
+    return QS_OK;
+}
+
+static qs_status add_ruling(qs_gate *gate, const char *name, qs_error *error)
+{
+    if (!QS_PUSH(&gate->rulings, (qs_ruling){.name = name}))
+        return QS_OUT_OF_MEMORY(error);
+    qs_ruling *ruling = &gate->rulings.items[gate->rulings.count - 1];
+    ruling->baseline = qs_side_find(&gate->baseline, name);
+    ruling->result = qs_side_find(&gate->result, name);
+    ruling->failed = !ruling->result;
+    qs_status status = QS_OK;
+    if (ruling->baseline && ruling->result)
+        status = judge_pair(ruling, gate->limits, error);
+    if (status != QS_OK)
+        qs_error_prepend(error, "%s and %s: ", gate->baseline.source, gate->result.source);
+    gate->failures += ruling->failed;
+    return status;
+}
+
+qs_status qs_gate_judge(const char *baseline, const char *result, qs_gate_limits limits,
+                        qs_gate *gate, qs_error *error)
+{
+    *gate = (qs_gate){.limits = limits};
+    QS_TRY(qs_side_load(baseline, limits.timed, &gate->baseline, error));
+    QS_TRY(qs_side_load(result, limits.timed, &gate->result, error));
+    for (size_t i = 0; i < gate->baseline.series.count; i++)
+        QS_TRY(add_ruling(gate, gate->baseline.series.items[i].name, error));
+    for (size_t i = 0; i < gate->result.series.count; i++)
+        if (!qs_side_find(&gate->baseline, gate->result.series.items[i].name))
+            QS_TRY(add_ruling(gate, gate->result.series.items[i].name, error));
+    return QS_OK;
+}
+
+void qs_gate_free(qs_gate *gate)
+{
+    for (size_t i = 0; i < gate->rulings.count; i++)
+        free(gate->rulings.items[i].changes.items);
+    free(gate->rulings.items);
+    qs_side_free(&gate->baseline);
+    qs_side_free(&gate->result);
+}
+
+const char *qs_ruling_outcome(const qs_ruling *ruling)
+{
+    if (!ruling->baseline || !ruling->result)
+        return ruling->baseline ? "missing" : "new";
+    return ruling->failed ? "failed" : "passed";
+}
+
+const uint64_t *qs_counts_at_divergence(const qs_ruling *ruling, const qs_series *side)
+{
+    return side->first.frames.items[ruling->diverged - 1].measures.counts;
+}

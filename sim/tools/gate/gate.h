@@ -1,0 +1,62 @@
+/* Judges results against a baseline: their hashes, their work and, if asked, their time. */
+#ifndef QS_TOOLS_GATE_GATE_H
+#define QS_TOOLS_GATE_GATE_H
+
+#include "io/writer.h"
+#include "tools/gate/pace.h"
+
+enum {
+    QS_WORK_KINDS = 3
+};
+
+typedef struct qs_gate_limits {
+    double max_work, max_slowdown; /* percent */
+    bool timed;                    /* whether the second applies */
+} qs_gate_limits;
+
+typedef struct qs_work {
+    qs_counter counter;
+    uint64_t baseline, result; /* summed over the frames */
+    uint64_t first_frame;      /* in which they differ; or 0 */
+    bool failed;
+} qs_work;
+
+typedef struct qs_setting_change {
+    qs_value_text setting, baseline, result;
+} qs_setting_change;
+
+/* The verdict on one scenario. All after `failed` is zero unless both sides have it. */
+typedef struct qs_ruling {
+    const char *name;
+    const qs_series *baseline, *result; /* NULL if it is new; if it is missing */
+    bool failed;
+    size_t frames; /* that both have, and that the rest is about */
+    bool frames_differ;
+    uint64_t diverged; /* the first frame with another hash; or 0 */
+    qs_work work[QS_WORK_KINDS];
+    qs_pace pace;
+    bool too_slow;
+    QS_ARRAY(qs_setting_change) changes;
+} qs_ruling;
+
+typedef struct qs_gate {
+    qs_gate_limits limits;
+    qs_side baseline, result;
+    QS_ARRAY(qs_ruling) rulings; /* in the baseline's order, then the new */
+    size_t failures;
+} qs_gate;
+
+/* A regression is a ruling, not an error. Free the gate even if this fails. */
+qs_status qs_gate_judge(const char *baseline, const char *result, qs_gate_limits limits,
+                        qs_gate *gate, qs_error *error);
+void qs_gate_free(qs_gate *gate);
+
+/* "passed", "failed", "missing" or "new". */
+const char *qs_ruling_outcome(const qs_ruling *ruling);
+
+/* A side's counts in the frame that diverged. */
+const uint64_t *qs_counts_at_divergence(const qs_ruling *ruling, const qs_series *side);
+
+void qs_gate_write(qs_writer *writer, const qs_gate *gate);
+
+#endif
