@@ -1,26 +1,36 @@
-# The benchmarks. Only this folder depends on Box2D and Chipmunk.
+# The benchmarks and the plugins. Only this folder and the examples depend on Box2D and Chipmunk.
 
-BENCH_OBJECTS := $(call objects,bench) $(BUILD)/obj/bench/box2d.o
+BENCH_OBJECTS := $(call objects,bench) \
+	$(patsubst %.cpp,$(BUILD)/obj/%.o,$(sort $(wildcard bench/peers/*.cpp)))
 OBJECTS += $(BENCH_OBJECTS)
 RATIOS := $(BUILD)/bench/ratios
-RESULTS ?= results
+PLUGINS := $(addprefix $(BUILD)/plugins/,example.so box2d.so chipmunk.so)
+# The peers get our optimisation flags, and no assertions in the code that their headers inline.
+COMPILE_PEER = $(CXX) -std=c++17 $(WARNINGS) $(INCLUDES) $(CPPFLAGS) $(CODE_FLAGS) -DNDEBUG
 
-.PHONY: bench bench-smoke bench-programs
+# A part of the suite leaves the published figures alone, unless RESULTS says otherwise.
+RESULTS ?= $(if $(ONLY)$(VARIANTS),results/local,results/speed)
+RACES = $(filter-out whole-runs memory,$(ONLY))
+if_chosen = $(if $(if $(ONLY),$(filter $1,$(ONLY)),all),$2)
 
-bench: ## measure against Box2D and Chipmunk into results/; ONLY=workload, VARIANTS=KEY=VALUE
+.PHONY: bench bench-docs bench-smoke bench-programs plugins check-plugins
+
+bench: ## measure into results/speed/ and docs/speed.md; ONLY=parts, VARIANTS=KEY=VALUE
 	@$(INSTALL_DEPS) build bench
 	@$(MAKE) -s $(IN_PARALLEL) bench-programs
 	@mkdir -p $(RESULTS)
-	$(RATIOS) $(BENCH_FLAGS) $(VARIANTS:%=--variant %) $(RESULTS)/ratios.json $(ONLY)
-	bench/whole-runs $(BENCH_FLAGS) $(PROGRAM) $(RESULTS)/hyperfine.json $(ONLY)
+	$(call if_chosen,$(RACES),$(RATIOS) $(BENCH_FLAGS) $(VARIANTS:%=--variant %) $(RESULTS) $(RACES))
+	$(call if_chosen,memory,bench/peak-memory $(BENCH_FLAGS) $(PROGRAM) $(RESULTS))
+	$(call if_chosen,whole-runs,bench/whole-runs $(BENCH_FLAGS) $(PROGRAM) $(RESULTS))
+	$(if $(filter results/speed,$(RESULTS)),bench/render results/speed docs)
 
-# A part of the suite must not replace the figures of the whole.
-ifdef ONLY
-bench: RESULTS = results/local
-endif
+bench-docs: ## render results/speed/ into docs/speed.md and docs/scaling.svg
+	bench/render results/speed docs
 
 bench-smoke: ## check in seconds that the benchmarks run and that all contenders agree
 	@$(MAKE) --no-print-directory bench BENCH_FLAGS=--quick RESULTS=$(BUILD)/bench
+	@cp docs/speed.md $(BUILD)/bench/
+	bench/render $(BUILD)/bench $(BUILD)/bench
 
 bench-programs: $(PROGRAM) $(RATIOS)
 
@@ -28,7 +38,24 @@ $(RATIOS): $(BENCH_OBJECTS) $(TOOLS) $(LIBRARY)
 	@mkdir -p $(@D)
 	$(CXX) $(LINK_FLAGS) -o $@ $^ -lbox2d -lchipmunk $(LIBS)
 
-# The peers get our optimisation flags, and no assertions in the code that their headers inline.
 $(BUILD)/obj/%.o: %.cpp $(STAMPS)/flags
 	@mkdir -p $(@D)
-	$(CXX) -std=c++17 $(WARNINGS) $(INCLUDES) $(CPPFLAGS) $(CODE_FLAGS) -DNDEBUG -MMD -MP -c -o $@ $<
+	$(COMPILE_PEER) -MMD -MP -c -o $@ $<
+
+plugins: ## build the example, Box2D and Chipmunk broadphase plugins into BUILD/plugins/
+	@$(INSTALL_DEPS) build bench
+	@$(MAKE) -s $(IN_PARALLEL) all $(PLUGINS)
+
+check-plugins: plugins ## check that each plugin gives the same hashes as the built-in broadphases
+	bench/plugins/check $(PROGRAM) $(BUILD)/plugins
+
+$(PLUGINS): sim/include/quadsweep_plugin.h bench/plugins/adapter.h $(STAMPS)/flags
+$(BUILD)/plugins/chipmunk.so: PLUGIN_LIBS = -lchipmunk
+
+$(BUILD)/plugins/%.so: bench/plugins/%.c
+	@mkdir -p $(@D)
+	$(COMPILE) -shared -fPIC -o $@ $< $(PLUGIN_LIBS)
+
+$(BUILD)/plugins/box2d.so: bench/plugins/box2d.cpp
+	@mkdir -p $(@D)
+	$(COMPILE_PEER) -shared -fPIC -o $@ $< -lbox2d

@@ -2,12 +2,25 @@
 
 #include "base/error.h"
 
+#include <stdio.h>
+
+contender contender_for(const char *name, const qs_scenario *scenario)
+{
+    contender self = {.frames = scenario->frames, .warm_up = 3, .scenario = scenario};
+    snprintf(self.name, sizeof self.name, "%s", name);
+    /* A population that comes and goes is only complete after one lifetime. */
+    uint32_t lifetime = scenario->spawners.count ? scenario->spawners.items[0].body.lifetime : 0;
+    if (self.warm_up + lifetime < self.frames)
+        self.warm_up += lifetime;
+    return self;
+}
+
 qs_status contender_run_to(contender *self, uint32_t last, qs_error *error)
 {
     while (self->contacts.count < last) {
         frame_sample sample;
         QS_TRY(self->step(self, &sample, error));
-        bool is_timed = self->contacts.count >= WARM_UP_FRAMES;
+        bool is_timed = self->contacts.count >= self->warm_up;
         if (!QS_PUSH(&self->contacts, sample.contacts) ||
             (is_timed && !QS_PUSH(&self->ns, sample.ns)))
             return QS_OUT_OF_MEMORY(error);

@@ -3,7 +3,7 @@
 #define BENCH_CONTENDER_H
 
 #include "base/memory.h"
-#include "peer.h"
+#include "peers/peer.h"
 
 typedef struct frame_sample {
     uint64_t ns, contacts;
@@ -12,11 +12,14 @@ typedef struct frame_sample {
 typedef struct contender contender;
 
 struct contender {
-    const char *name;
-    uint32_t frames;
-    const peer *peer; /* NULL for ours */
+    char name[128];
+    uint32_t frames, warm_up; /* the first `warm_up` frames are not timed */
+    bool is_yardstick;        /* ratios are to the fastest of these */
+    bool must_agree;          /* in every frame's contact count, with the first contender */
+    uint32_t threads;         /* of ours */
+    const peer *peer;         /* NULL for ours */
     double knobs[PEER_KNOBS];
-    const void *input; /* what `start` starts from */
+    const qs_scenario *scenario;
 
     /* Goes back to the first frame. `stop` follows, even if this fails. */
     qs_status (*start)(contender *self, qs_error *error);
@@ -32,7 +35,10 @@ typedef struct frame_times {
     double median_ns, mean_ns;
 } frame_times;
 
-/* Runs it up to frame `last`. The first few frames warm it up, and are not timed. */
+/* One with no functions yet. It keeps the scenario. */
+contender contender_for(const char *name, const qs_scenario *scenario);
+
+/* Runs it up to frame `last`. */
 qs_status contender_run_to(contender *self, uint32_t last, qs_error *error);
 
 /* Of the timed frames so far, which it sorts. */
@@ -40,9 +46,5 @@ frame_times contender_times(contender *self);
 
 double contender_mean_contacts(const contender *self);
 void contender_free(contender *self);
-
-enum {
-    WARM_UP_FRAMES = 3
-};
 
 #endif

@@ -6,7 +6,7 @@
 static qs_status start(contender *self, qs_error *error)
 {
     qs_player *player = NULL;
-    QS_TRY(qs_player_create(self->input, (qs_player_options){0}, &player, error));
+    QS_TRY(qs_player_create(self->scenario, (qs_player_options){0}, &player, error));
     self->state = player;
     return QS_OK;
 }
@@ -27,10 +27,9 @@ static void stop(contender *self)
 
 contender engine_contender(const char *name, const qs_scenario *scenario)
 {
-    return (contender){.name = name,
-                       .frames = scenario->frames,
-                       .input = scenario,
-                       .start = start,
-                       .step = step,
-                       .stop = stop};
+    contender self = contender_for(name, scenario);
+    self.start = start;
+    self.step = step;
+    self.stop = stop;
+    return self;
 }

@@ -4,8 +4,7 @@
 #include "contender.h"
 #include "io/scenario.h"
 
-/* Our frame is a result file's ns.total: the whole step, events included. Both arguments are kept.
- */
+/* Our frame is a result file's ns.total: the whole step, events included. */
 contender engine_contender(const char *name, const qs_scenario *scenario);
 
 #endif

@@ -1,9 +1,9 @@
-/* Races the engine against other libraries' broadphases, in one process. */
+/* Races the engine against other libraries, and against itself, in one process. */
 #include <getopt.h>
 #include <stdio.h>
 
+#include "base/clock.h"
 #include "base/error.h"
-#include "base/words.h"
 #include "report.h"
 #include "workload.h"
 
@@ -12,21 +12,28 @@ enum {
     EXIT_BAD_USAGE = 2
 };
 
+/* Small workloads are over in a blink, so they go on for more rounds. */
+static const uint64_t LEAST_RACE_NS = 2000000000;
+
 static void print_usage(FILE *stream)
 {
-    fputs("usage: ratios [--quick] [--variant KEY=VALUE[,KEY=VALUE]]... OUTPUT.json [WORKLOAD...]\n"
+    fputs("usage: ratios [--quick] [--variant KEY=VALUE[,KEY=VALUE]]... FOLDER [PART|WORKLOAD]...\n"
           "\n"
-          "Run it from the project's root. It exits 1 if contact counts differ in any frame.\n"
+          "Run it from the project's root. It writes FOLDER/WORKLOAD.json for each workload, and\n"
+          "exits 1 if contact counts differ in any frame.\n"
           "  --variant  also race these settings, such as pipeline.quadtree.capacity=32\n"
           "  --quick    a few frames with untuned peers: a check, not a measurement\n"
-          "Workloads:",
+          "\nParts and their workloads:",
           stream);
-    for (const char *const *name = workload_names; *name; name++)
-        fprintf(stream, " %s", *name);
+    for (const workload *it = workloads; it->name; it++) {
+        if (it == workloads || strcmp(it->part->name, it[-1].part->name) != 0)
+            fprintf(stream, "\n  %-9s", it->part->name);
+        fprintf(stream, " %s", it->name);
+    }
     fputs("\n", stream);
 }
 
-/* Leaves `optind` at the output's path. */
+/* Leaves `optind` at the folder. */
 static void read_options(int argc, char **argv, bench_options *options)
 {
     static const struct option known[] = {{"variant", required_argument, NULL, 'v'},
@@ -52,48 +59,69 @@ static void read_options(int argc, char **argv, bench_options *options)
     }
 }
 
-static qs_status check_names(const char *const *names, qs_error *error)
+static bool goes_by(const workload *it, const char *name)
+{
+    return strcmp(it->name, name) == 0 || strcmp(it->part->name, name) == 0;
+}
+
+static void check_names(char **names)
 {
     for (; *names; names++) {
-        if (qs_find_word(workload_names, *names) < 0) {
-            qs_error_set(error, "unknown workload \"%s\"", *names);
-            qs_error_suggest(error, *names, workload_names);
-            return QS_INVALID;
+        const workload *it = workloads;
+        while (it->name && !goes_by(it, *names))
+            it++;
+        if (!it->name) {
+            fprintf(stderr, "ratios: no part or workload is called \"%s\"\n\n", *names);
+            print_usage(stderr);
+            exit(EXIT_BAD_USAGE);
         }
     }
+}
+
+static bool is_chosen(const workload *it, char **names)
+{
+    bool chosen = !*names;
+    for (; *names; names++)
+        chosen |= goes_by(it, *names);
+    return chosen;
+}
+
+static qs_status run_rounds(lineup *field, const workload *it, qs_error *error)
+{
+    QS_TRY(it->part->enter(field, it->subject, error));
+    uint64_t deadline = qs_now_ns() + LEAST_RACE_NS;
+    do {
+        QS_TRY(race_run_round(&field->race, error));
+    } while (!field->options->quick && qs_now_ns() < deadline);
     return QS_OK;
 }
 
-static qs_status run_all(const char *const *names, const bench_options *options, qs_output *output,
-                         bool *disagreed, qs_error *error)
+/* Returns an exit status. */
+static int run(const workload *it, const bench_options *options, const char *folder)
 {
-    qs_writer writer = {.output = output};
-    QS_TRY(check_names(names, error));
-    QS_TRY(report_begin(&writer, error));
-    for (; *names; names++) {
-        const char *name = workload_names[qs_find_word(workload_names, *names)];
-        QS_TRY(workload_run(name, options, &writer, disagreed, error));
-    }
-    report_end(&writer);
-    return qs_output_commit(output, error);
+    qs_error error;
+    lineup field = {.options = options, .race.workload = it->name};
+    qs_status status = run_rounds(&field, it, &error);
+    bool disagreed = status == QS_OK && !race_counts_agree(&field.race, &error);
+    if (status == QS_OK && !disagreed)
+        status = report_race(&field.race, it->part->note, folder, &error);
+    lineup_free(&field);
+    if (status == QS_OK && !disagreed)
+        return EXIT_SUCCESS;
+    fprintf(stderr, "ratios: %s\n", error.message);
+    return disagreed ? EXIT_DISAGREED : EXIT_BAD_USAGE;
 }
 
 int main(int argc, char **argv)
 {
-    bench_options options = {.variants = {NULL, "pipeline.margin=0"}, .variant_count = 2};
+    bench_options options = {0};
     read_options(argc, argv, &options);
-    const char *const *names = (const char *const *)argv + optind + 1;
-
-    qs_error error;
-    qs_output *output = NULL;
-    bool disagreed = false;
-    qs_status status = qs_output_open(argv[optind], &output, &error);
-    if (status == QS_OK) {
-        status = run_all(*names ? names : workload_names, &options, output, &disagreed, &error);
-        qs_output_close(output);
-    }
-    if (status == QS_OK)
-        return EXIT_SUCCESS;
-    fprintf(stderr, "ratios: %s\n", error.message);
-    return disagreed ? EXIT_DISAGREED : EXIT_BAD_USAGE;
+    char **names = argv + optind + 1;
+    check_names(names);
+    report_heading();
+    int status = EXIT_SUCCESS;
+    for (const workload *it = workloads; it->name && status == EXIT_SUCCESS; it++)
+        if (is_chosen(it, names))
+            status = run(it, &options, argv[optind]);
+    return status;
 }

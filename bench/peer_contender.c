@@ -5,46 +5,32 @@
 
 #include <math.h>
 
-typedef struct peer_run {
-    crowd bodies;
-    void *index;
-} peer_run;
-
 static qs_status start(contender *self, qs_error *error)
 {
-    peer_run *run = self->state = calloc(1, sizeof *run);
-    if (!run || !crowd_copy(self->input, &run->bodies))
-        return QS_OUT_OF_MEMORY(error);
-    run->index = self->peer->create(&run->bodies, self->knobs);
-    return run->index ? QS_OK : QS_OUT_OF_MEMORY(error);
+    (void)error;
+    self->state = self->peer->create(self->scenario, self->knobs);
+    return QS_OK;
 }
 
 static qs_status step(contender *self, frame_sample *sample, qs_error *error)
 {
     (void)error;
-    peer_run *run = self->state;
     uint64_t started = qs_now_ns();
-    crowd_advance(&run->bodies);
-    sample->contacts = self->peer->count_contacts(run->index);
+    sample->contacts = self->peer->step(self->state);
     sample->ns = qs_now_ns() - started;
     return QS_OK;
 }
 
 static void stop(contender *self)
 {
-    peer_run *run = self->state;
-    if (!run)
-        return;
-    if (run->index)
-        self->peer->destroy(run->index);
-    crowd_free(&run->bodies);
-    free(run);
+    self->peer->destroy(self->state);
     self->state = NULL;
 }
 
-contender peer_contender(const peer *library, const crowd *bodies, uint32_t frames)
+contender peer_contender(const peer *library, const qs_scenario *scenario)
 {
-    contender self = {.name = library->name, .frames = frames, .peer = library, .input = bodies};
+    contender self = contender_for(library->name, scenario);
+    self.peer = library;
     self.start = start;
     self.step = step;
     self.stop = stop;
@@ -56,13 +42,12 @@ contender peer_contender(const peer *library, const crowd *bodies, uint32_t fram
 /* The choices take turns, so that a busy moment on the machine slows them all alike. */
 static qs_status run_trials(contender trials[KNOB_CHOICES], qs_error *error)
 {
-    const crowd *bodies = trials[0].input;
-    uint32_t turns = 3, frames_a_turn = 1 + 60000 / (bodies->moving_count + 100);
+    uint32_t turns = 3, frames_a_turn = 1 + trials[0].frames / 40, first = trials[0].warm_up;
     for (size_t i = 0; i < KNOB_CHOICES; i++)
         QS_TRY(start(&trials[i], error));
     for (uint32_t turn = 1; turn <= turns; turn++)
         for (size_t i = 0; i < KNOB_CHOICES; i++)
-            QS_TRY(contender_run_to(&trials[i], WARM_UP_FRAMES + turn * frames_a_turn, error));
+            QS_TRY(contender_run_to(&trials[i], first + turn * frames_a_turn, error));
     return QS_OK;
 }
 

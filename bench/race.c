@@ -39,6 +39,8 @@ bool race_counts_agree(const race *self, qs_error *error)
     for (size_t frame = 0; frame < first->frames; frame++) {
         for (size_t i = 1; i < self->count; i++) {
             const contender *other = &self->contenders[i];
+            if (!other->must_agree)
+                continue;
             uint64_t expected = first->contacts.items[frame], found = other->contacts.items[frame];
             if (found != expected) {
                 qs_error_set(error, "%s: frame %zu: %s found %" PRIu64 " contacts, but %s %" PRIu64,

@@ -6,7 +6,7 @@
 #include "contender.h"
 
 enum {
-    MAX_CONTENDERS = 16
+    MAX_CONTENDERS = 24
 };
 
 typedef struct race {

@@ -1,55 +1,19 @@
 #include "report.h"
 
+#include <limits.h>
 #include <math.h>
 #include <stdio.h>
 
 #include "base/error.h"
 #include "io/machine.h"
+#include "io/writer.h"
 
-static const char peers_note[] = "Debian's builds of the peers keep their assertions on.";
-
-qs_status report_begin(qs_writer *writer, qs_error *error)
+void report_heading(void)
 {
-    qs_world_def def = qs_world_defaults();
-    qs_world *world = NULL;
-    QS_TRY(qs_world_create(&def, &world, error));
-    qs_begin_object(writer, NULL, QS_LINE_EACH);
-    qs_write_machine(writer, "machine", world);
-    qs_world_destroy(world);
-    qs_write_text(writer, "note", peers_note);
-    qs_begin_list(writer, "workloads", QS_LINE_EACH);
-
-    printf("Microseconds a frame, on one thread. A ratio is the faster peer's time over ours.\n");
-    printf("%s\n\n%-36s %9s %9s %13s %11s\n", peers_note, "", "median", "mean", "median ratio",
-           "mean ratio");
-    return QS_OK;
-}
-
-void report_end(qs_writer *writer)
-{
-    qs_end(writer);
-    qs_end(writer);
-}
-
-static void begin_race(qs_writer *writer, const race *finished)
-{
-    const contender *first = &finished->contenders[0];
-    double contacts = contender_mean_contacts(first);
-    printf("%s: %.0f contacts a frame, %u frames, %u round%s\n", finished->workload, contacts,
-           first->frames, finished->rounds, finished->rounds == 1 ? "" : "s");
-    qs_begin_object(writer, NULL, QS_LINE_EACH);
-    qs_write_text(writer, "name", finished->workload);
-    qs_write_count(writer, "frames", first->frames);
-    qs_write_count(writer, "rounds", finished->rounds);
-    qs_write_real(writer, "mean_contacts", round(contacts));
-    qs_begin_list(writer, "contenders", QS_LINE_EACH);
-}
-
-static void end_race(qs_writer *writer)
-{
-    qs_end(writer);
-    qs_end(writer);
-    fflush(stdout);
+    printf("Microseconds a frame. A ratio is the time of the fastest row marked * over a row's "
+           "own.\nDebian's builds of the peers keep their assertions on.\n\n"
+           "%-38s %10s %10s %13s %11s\n",
+           "", "median", "mean", "median ratio", "mean ratio");
 }
 
 static void write_both(qs_writer *writer, const char *key, double median, double mean)
@@ -57,22 +21,6 @@ static void write_both(qs_writer *writer, const char *key, double median, double
     qs_begin_object(writer, key, QS_ONE_LINE);
     qs_write_real(writer, "median", median);
     qs_write_real(writer, "mean", mean);
-    qs_end(writer);
-}
-
-static frame_times begin_row(qs_writer *writer, contender *entrant)
-{
-    frame_times times = contender_times(entrant);
-    printf("  %-34s %9.1f %9.1f", entrant->name, times.median_ns / 1000, times.mean_ns / 1000);
-    qs_begin_object(writer, NULL, QS_ONE_LINE);
-    qs_write_text(writer, "name", entrant->name);
-    write_both(writer, "ns", round(times.median_ns), round(times.mean_ns));
-    return times;
-}
-
-static void end_row(qs_writer *writer)
-{
-    printf("\n");
     qs_end(writer);
 }
 
@@ -87,18 +35,32 @@ static void add_tuning(qs_writer *writer, const contender *entrant)
     qs_end(writer);
 }
 
-static void add_quotient(qs_writer *writer, const char *key, frame_times above, frame_times below)
+static void add_row(qs_writer *writer, contender *entrant, frame_times yardstick)
 {
-    double median = above.median_ns / below.median_ns, mean = above.mean_ns / below.mean_ns;
-    printf(" %12.2fx %10.2fx", median, mean);
-    write_both(writer, key, round(median * 100) / 100, round(mean * 100) / 100);
+    frame_times times = contender_times(entrant);
+    printf("%c %-36s %10.1f %10.1f", entrant->is_yardstick ? '*' : ' ', entrant->name,
+           times.median_ns / 1000, times.mean_ns / 1000);
+    if (isfinite(yardstick.median_ns))
+        printf(" %12.2fx %10.2fx", yardstick.median_ns / times.median_ns,
+               yardstick.mean_ns / times.mean_ns);
+    qs_begin_object(writer, NULL, QS_ONE_LINE);
+    qs_write_text(writer, "name", entrant->name);
+    qs_write_bool(writer, "yardstick", entrant->is_yardstick);
+    qs_write_count(writer, "frames", entrant->frames);
+    write_both(writer, "ns", round(times.median_ns), round(times.mean_ns));
+    if (entrant->peer)
+        add_tuning(writer, entrant);
+    else
+        qs_write_real(writer, "mean_contacts", round(contender_mean_contacts(entrant)));
+    qs_end(writer);
+    printf("\n");
 }
 
-static frame_times faster_peer(race *finished)
+static frame_times fastest_yardstick(race *finished)
 {
     frame_times best = {INFINITY, INFINITY};
     for (size_t i = 0; i < finished->count; i++) {
-        if (finished->contenders[i].peer) {
+        if (finished->contenders[i].is_yardstick) {
             frame_times times = contender_times(&finished->contenders[i]);
             best.median_ns = fmin(best.median_ns, times.median_ns);
             best.mean_ns = fmin(best.mean_ns, times.mean_ns);
@@ -107,34 +69,38 @@ static frame_times faster_peer(race *finished)
     return best;
 }
 
-void report_against_peers(qs_writer *writer, race *finished)
+static qs_status write_race(qs_writer *writer, race *finished, const char *note, qs_error *error)
 {
-    frame_times to_beat = faster_peer(finished);
-    begin_race(writer, finished);
-    for (size_t i = 0; i < finished->count; i++) {
-        contender *entrant = &finished->contenders[i];
-        frame_times times = begin_row(writer, entrant);
-        if (entrant->peer)
-            add_tuning(writer, entrant);
-        else
-            add_quotient(writer, "ratio", to_beat, times);
-        end_row(writer);
-    }
-    end_race(writer);
+    qs_world_def def = qs_world_defaults();
+    qs_world *world = NULL;
+    QS_TRY(qs_world_create(&def, &world, error));
+    qs_begin_object(writer, NULL, QS_LINE_EACH);
+    qs_write_text(writer, "name", finished->workload);
+    qs_write_text(writer, "note", note);
+    qs_write_machine(writer, "machine", world);
+    qs_world_destroy(world);
+    qs_write_count(writer, "rounds", finished->rounds);
+    qs_begin_list(writer, "contenders", QS_LINE_EACH);
+
+    printf("%s (%u round%s): %s\n", finished->workload, finished->rounds,
+           finished->rounds == 1 ? "" : "s", note);
+    frame_times yardstick = fastest_yardstick(finished);
+    for (size_t i = 0; i < finished->count; i++)
+        add_row(writer, &finished->contenders[i], yardstick);
+    fflush(stdout);
+    qs_end(writer);
+    qs_end(writer);
+    return qs_output_commit(writer->output, error);
 }
 
-void report_against_last(qs_writer *writer, race *finished)
+qs_status report_race(race *finished, const char *note, const char *folder, qs_error *error)
 {
-    contender *last = &finished->contenders[finished->count - 1];
-    frame_times unit = contender_times(last);
-    begin_race(writer, finished);
-    for (contender *entrant = finished->contenders; entrant <= last; entrant++) {
-        frame_times times = begin_row(writer, entrant);
-        if (entrant != last) {
-            add_quotient(writer, "cost", times, unit);
-            printf(" the cost of the last row");
-        }
-        end_row(writer);
-    }
-    end_race(writer);
+    char path[PATH_MAX];
+    if (snprintf(path, sizeof path, "%s/%s.json", folder, finished->workload) >= (int)sizeof path)
+        return QS_FAIL(error, QS_INVALID, "the folder's path is too long");
+    qs_writer writer = {0};
+    QS_TRY(qs_output_open(path, &writer.output, error));
+    qs_status status = write_race(&writer, finished, note, error);
+    qs_output_close(writer.output);
+    return status;
 }

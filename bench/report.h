@@ -1,17 +1,13 @@
-/* Finished races, as a table on stdout and as JSON. */
+/* A finished race, as a table on stdout and as a JSON file. A ratio is the fastest yardstick's time
+ * over a contender's, so higher is better. */
 #ifndef BENCH_REPORT_H
 #define BENCH_REPORT_H
 
-#include "io/writer.h"
 #include "race.h"
 
-qs_status report_begin(qs_writer *writer, qs_error *error);
-void report_end(qs_writer *writer);
+void report_heading(void);
 
-/* A ratio is the faster peer's time over ours: higher is better. */
-void report_against_peers(qs_writer *writer, race *finished);
-
-/* A cost is a contender's time over that of the last one: lower is better. */
-void report_against_last(qs_writer *writer, race *finished);
+/* Writes FOLDER/WORKLOAD.json. `note` goes with the figures wherever they are shown. */
+qs_status report_race(race *finished, const char *note, const char *folder, qs_error *error);
 
 #endif

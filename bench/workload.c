@@ -1,121 +1,195 @@
 #include "workload.h"
 
 #include <stdio.h>
-#include <string.h>
 
-#include "base/clock.h"
 #include "base/error.h"
-#include "engine_contender.h"
-#include "peer_contender.h"
-#include "race.h"
-#include "report.h"
-#include "scenario_crowd.h"
+#include "base/random.h"
+#include "base/trig.h"
+#include "base/vec.h"
 
-const char *const workload_names[] = {"uniform-500",  "dense-500", "uniform-10k",
-                                      "dense-10k",    "mixed-10k", "static-10k",
-                                      "uniform-100k", "horde",     NULL};
+static const char UNIFORM[] = "bench/uniform-10k";
 
-static const peer *const peers[] = {&box2d_peer, &chipmunk_peer};
-_Static_assert(MAX_VARIANTS + QS_COUNT(peers) <= MAX_CONTENDERS, "a race must hold them all");
-
-/* Small workloads are over in a blink, so they go on for more rounds. */
-static const uint64_t least_race_ns = 3000000000;
-
-typedef struct workload {
-    const bench_options *options;
-    race race;
-    qs_scenario *scenarios[MAX_CONTENDERS];
-    crowd bodies;
-    bool disagreed;
-} workload;
-
-static qs_status enter_engine(workload *self, const char *name, const char *path,
-                              const char *variant, qs_error *error)
+static qs_status enter_all(lineup *self, const entry *entries, size_t count, qs_error *error)
 {
-    char text[512], *rest = NULL;
-    const char *overrides[sizeof text / 2 + 1];
-    size_t count = 0;
-    if (snprintf(text, sizeof text, "%s", variant ? variant : "") >= (int)sizeof text)
-        return QS_FAIL(error, QS_INVALID, "a variant may have at most %zu bytes", sizeof text - 1);
-    for (char *part = strtok_r(text, ",", &rest); part; part = strtok_r(NULL, ",", &rest)) {
-        if (strstr(part, "pipeline.") != part)
-            return QS_FAIL(error, QS_INVALID,
-                           "the variant \"%s\" would change the workload; use pipeline.KEY=VALUE",
-                           part);
-        overrides[count++] = part;
+    for (size_t i = 0; i < count; i++)
+        QS_TRY(enter_engine(self, entries[i], error));
+    return QS_OK;
+}
+
+/* ---- Against the peers ---- */
+
+static qs_status enter_scene(lineup *self, const char *scenario, qs_error *error)
+{
+    const entry others[] = {{"grid", scenario, {"pipeline.broadphase=grid"}, .must_agree = true},
+                            {"sap", scenario, {"pipeline.broadphase=sap"}, .must_agree = true},
+                            {"bvh", scenario, {"pipeline.broadphase=bvh"}, .must_agree = true},
+                            {"classic-quadtree",
+                             scenario,
+                             {"pipeline.broadphase=classic-quadtree"},
+                             .must_agree = true}};
+    QS_TRY(enter_pipelines(self, scenario, error));
+    QS_TRY(enter_all(self, others, QS_COUNT(others), error));
+    QS_TRY(enter_peer(self, &box2d_tree, true, error));
+    return enter_peer(self, &chipmunk_hash, true, error);
+}
+
+static qs_status enter_circles(lineup *self, const char *scenario, qs_error *error)
+{
+    QS_TRY(enter_scene(self, scenario, error));
+    return enter_peer(self, &known_pairs, false, error);
+}
+
+static qs_status enter_physics(lineup *self, const char *scenario, qs_error *error)
+{
+    QS_TRY(enter_pipelines(self, scenario, error));
+    QS_TRY(enter_peer(self, &box2d_world, false, error));
+    return enter_peer(self, &chipmunk_space, false, error);
+}
+
+/* ---- Scaling ---- */
+
+/* bench/render reads the broadphase and the count back from the name. */
+static qs_status enter_uniform(lineup *self, const char *broadphase, unsigned count,
+                               qs_error *error)
+{
+    char name[64], set[5][96];
+    double side = sqrt(count * M_PI * 8 * 8 / 0.2);
+    snprintf(name, sizeof name, "%s %u", broadphase, count);
+    snprintf(set[0], sizeof *set, "pipeline.broadphase=%s", broadphase);
+    snprintf(set[1], sizeof *set, "spawners.0.count=%u", count);
+    snprintf(set[2], sizeof *set, "spawners.0.area=[8,8,%.1f,%.1f]", side - 8, side - 8);
+    snprintf(set[3], sizeof *set, "bounds=[0,0,%.1f,%.1f]", side, side);
+    snprintf(set[4], sizeof *set, "frames=%u", 120 + 6000000 / count);
+    return enter_engine(
+        self, (entry){name, UNIFORM, .set = {set[0], set[1], set[2], set[3], set[4]}}, error);
+}
+
+static qs_status enter_sizes(lineup *self, const char *unused, qs_error *error)
+{
+    (void)unused;
+    static const unsigned counts[] = {1000, 3000, 10000, 30000, 100000, 300000, 1000000};
+    for (size_t i = 0; i < (self->options->quick ? 3 : QS_COUNT(counts)); i++) {
+        QS_TRY(enter_uniform(self, "quadtree", counts[i], error));
+        QS_TRY(enter_uniform(self, "grid", counts[i], error));
     }
-    if (self->options->quick)
-        overrides[count++] = "frames=20";
-    qs_scenario **scenario = &self->scenarios[self->race.count];
-    QS_TRY(qs_scenario_load(path, overrides, count, scenario, error));
-    self->race.contenders[self->race.count++] = engine_contender(name, *scenario);
     return QS_OK;
 }
 
-static qs_status enter_variants(workload *self, const char *path, qs_error *error)
+/* ---- Cliffs ---- */
+
+/* As many circles as in the plain scene, as fast, and with as many contacts, but all travelling
+ * along one line. No spawner makes a slanting line, so they are listed. */
+static qs_status enter_line(lineup *self, const char *name, double degrees, const char *broadphase,
+                            qs_error *error)
 {
-    for (size_t i = 0; i < self->options->variant_count; i++) {
-        const char *variant = self->options->variants[i];
-        QS_TRY(enter_engine(self, variant ? variant : "quadsweep", path, variant, error));
+    char *bodies = NULL;
+    size_t size = 0;
+    FILE *text = open_memstream(&bodies, &size);
+    if (!text)
+        return QS_OUT_OF_MEMORY(error);
+    qs_random random = qs_random_stream(1, "line");
+    for (int i = 0; i < 10000; i++) {
+        qs_vec2 at = qs_scale(qs_direction(degrees), qs_random_between(&random, 0, 400000));
+        qs_vec2 velocity =
+            qs_scale(qs_direction(degrees + 180 * (i % 2)), qs_random_between(&random, 30, 120));
+        fprintf(text, "%s{\"circle\":8,\"position\":[%f,%f],\"velocity\":[%f,%f]}",
+                i ? "," : "bodies=[", at.x, at.y, velocity.x, velocity.y);
     }
-    return QS_OK;
-}
-
-static qs_status enter_peers(workload *self, qs_error *error)
-{
-    QS_TRY(scenario_crowd(self->scenarios[0], &self->bodies, error));
-    for (size_t i = 0; i < QS_COUNT(peers); i++) {
-        contender *entrant = &self->race.contenders[self->race.count++];
-        *entrant = peer_contender(peers[i], &self->bodies, self->scenarios[0]->frames);
-        if (!self->options->quick)
-            QS_TRY(peer_contender_tune(entrant, error));
-    }
-    return QS_OK;
-}
-
-static qs_status run_rounds(workload *self, qs_error *error)
-{
-    uint64_t deadline = qs_now_ns() + least_race_ns;
-    do {
-        QS_TRY(race_run_round(&self->race, error));
-    } while (!self->options->quick && qs_now_ns() < deadline);
-    return QS_OK;
-}
-
-static qs_status race_the_peers(workload *self, qs_writer *writer, qs_error *error)
-{
-    char path[64];
-    snprintf(path, sizeof path, "scenarios/bench/%s.json", self->race.workload);
-    QS_TRY(enter_variants(self, path, error));
-    QS_TRY(enter_peers(self, error));
-    QS_TRY(run_rounds(self, error));
-    self->disagreed = !race_counts_agree(&self->race, error);
-    if (self->disagreed)
-        return QS_INVALID;
-    report_against_peers(writer, &self->race);
-    return QS_OK;
-}
-
-/* The peers cannot play the horde, so it is measured against as many plain circles. */
-static qs_status race_the_horde(workload *self, qs_writer *writer, qs_error *error)
-{
-    QS_TRY(enter_variants(self, "scenarios/horde.json", error));
-    QS_TRY(enter_engine(self, "dense-500", "scenarios/bench/dense-500.json", NULL, error));
-    QS_TRY(run_rounds(self, error));
-    report_against_last(writer, &self->race);
-    return QS_OK;
-}
-
-qs_status workload_run(const char *name, const bench_options *options, qs_writer *writer,
-                       bool *disagreed, qs_error *error)
-{
-    workload self = {.options = options, .race.workload = name};
-    qs_status status = strcmp(name, "horde") == 0 ? race_the_horde(&self, writer, error)
-                                                  : race_the_peers(&self, writer, error);
-    *disagreed = self.disagreed;
-    race_free(&self.race);
-    crowd_free(&self.bodies);
-    for (size_t i = 0; i < MAX_CONTENDERS; i++)
-        qs_scenario_destroy(self.scenarios[i]);
+    fputs("]", text);
+    qs_status status = fclose(text) == 0 ? QS_OK : QS_OUT_OF_MEMORY(error);
+    entry line = {
+        name, UNIFORM,
+        .set = {broadphase, bodies, "spawners=[]", "expect=[]", "bounds=[-1e6,-1e6,1e6,1e6]"}};
+    if (status == QS_OK)
+        status = enter_engine(self, line, error);
+    free(bodies);
     return status;
 }
+
+static qs_status enter_cliffs(lineup *self, const char *broadphase, qs_error *error)
+{
+    static const char huge[] = "bodies=[{\"circle\":800,\"position\":[1500,1500],"
+                               "\"velocity\":[60,45],\"on_wall\":\"bounce\"}]";
+    static const char outlier[] =
+        "bodies=[{\"circle\":8,\"position\":[1e9,1e9],\"velocity\":[-60,-45]}]";
+    const entry entries[] = {{"plain", UNIFORM, {broadphase}, .is_yardstick = true},
+                             {"one huge body", UNIFORM, .set = {broadphase, huge}},
+                             {"a far outlier", UNIFORM, .set = {broadphase, outlier}}};
+    QS_TRY(enter_all(self, entries, QS_COUNT(entries), error));
+    QS_TRY(enter_line(self, "a horizontal line", 0, broadphase, error));
+    QS_TRY(enter_line(self, "a vertical line", 90, broadphase, error));
+    return enter_line(self, "a diagonal line", 45, broadphase, error);
+}
+
+static qs_status enter_long_bullets(lineup *self, const char *broadphase, qs_error *error)
+{
+    static const char scenario[] = "bench/long-bullets";
+    const char *fewer = self->options->quick ? "spawners.1.count=10" : NULL;
+    const entry entries[] = {
+        {"along the axes",
+         scenario,
+         {broadphase, "spawners.1.direction=0", "spawners.2.direction=90", fewer},
+         .is_yardstick = true},
+        {"long diagonal bullets", scenario, .set = {broadphase, fewer}}};
+    return enter_all(self, entries, QS_COUNT(entries), error);
+}
+
+/* ---- Ourselves against ourselves ---- */
+
+static qs_status enter_threads(lineup *self, const char *scenario, qs_error *error)
+{
+    const entry entries[] = {{"1 thread", scenario, .threads = 1, .is_yardstick = true},
+                             {"2 threads", scenario, .threads = 2, .must_agree = true}};
+    return enter_all(self, entries, QS_COUNT(entries), error);
+}
+
+static qs_status enter_motions(lineup *self, const char *scenario, qs_error *error)
+{
+    const entry entries[] = {{"substep", scenario, .is_yardstick = true},
+                             {"swept", scenario, .set = {"pipeline.motion=swept"}}};
+    return enter_all(self, entries, QS_COUNT(entries), error);
+}
+
+static qs_status enter_horde(lineup *self, const char *scenario, qs_error *error)
+{
+    QS_TRY(enter_pipelines(self, scenario, error));
+    return enter_engine(self, (entry){"dense-500", "bench/dense-500", .is_yardstick = true}, error);
+}
+
+static const char SAME_CONTACTS[] = "contact counts are equal in every frame";
+
+static const part circles = {"circles", SAME_CONTACTS, enter_circles};
+static const part scenes = {"scenes", SAME_CONTACTS, enter_scene};
+static const part physics = {"physics", "the peers solve real physics, and we do not",
+                             enter_physics};
+static const part scaling = {"scaling", "uniform circles, by their number", enter_sizes};
+static const part cliffs = {"cliffs", "10,000 circles, awkwardly placed", enter_cliffs};
+static const part long_bullets = {"cliffs", "2,000 bullets move 1,000 a frame", enter_long_bullets};
+static const part threads = {"threads", SAME_CONTACTS, enter_threads};
+static const part motions = {"costs", "bullet hell in two motion modes", enter_motions};
+static const part horde = {"costs", "the horde against as many plain circles", enter_horde};
+
+const workload workloads[] = {
+    {"uniform-500", &circles, "bench/uniform-500"},
+    {"dense-500", &circles, "bench/dense-500"},
+    {"uniform-10k", &circles, "bench/uniform-10k"},
+    {"dense-10k", &circles, "bench/dense-10k"},
+    {"mixed-10k", &circles, "bench/mixed-10k"},
+    {"static-10k", &circles, "bench/static-10k"},
+    {"uniform-100k", &circles, "bench/uniform-100k"},
+    {"polygons-10k", &scenes, "bench/polygons-10k"},
+    {"bullets-10k", &scenes, "bench/bullets-10k"},
+    {"churn-10k", &scenes, "bench/churn-10k"},
+    {"chasers-500", &physics, "bench/chasers-500"},
+    {"chasers-10k", &physics, "bench/chasers-10k"},
+    {"scaling", &scaling, NULL},
+    {"cliffs-quadtree", &cliffs, "pipeline.broadphase=quadtree"},
+    {"cliffs-grid", &cliffs, "pipeline.broadphase=grid"},
+    {"long-bullets-quadtree", &long_bullets, "pipeline.broadphase=quadtree"},
+    {"long-bullets-grid", &long_bullets, "pipeline.broadphase=grid"},
+    {"threads-500", &threads, "bench/uniform-500"},
+    {"threads-100k", &threads, "bench/uniform-100k"},
+    {"swept", &motions, "bullet-hell"},
+    {"horde", &horde, "horde"},
+    {0},
+};

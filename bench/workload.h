@@ -1,25 +1,22 @@
-/* Sets up, runs and reports the race for one named workload. */
+/* Every race that the benchmark runs. */
 #ifndef BENCH_WORKLOAD_H
 #define BENCH_WORKLOAD_H
 
-#include "io/writer.h"
+#include "lineup.h"
 
-enum {
-    MAX_VARIANTS = 12
-};
+/* Workloads of one kind. */
+typedef struct part {
+    const char *name, *note;
+    qs_status (*enter)(lineup *self, const char *subject, qs_error *error);
+} part;
 
-typedef struct bench_options {
-    /* Each is "KEY=VALUE", or several with commas between; NULL is the default pipeline. */
-    const char *variants[MAX_VARIANTS];
-    size_t variant_count;
-    bool quick; /* a few frames, once, with untuned peers: a check, not a measurement */
-} bench_options;
+typedef struct workload {
+    const char *name;
+    const part *part;
+    const char *subject; /* a scenario; for the cliffs, a broadphase */
+} workload;
 
-/* Ends with NULL. */
-extern const char *const workload_names[];
-
-/* Fails, with *disagreed set, if the contenders' contact counts differ in any frame. */
-qs_status workload_run(const char *name, const bench_options *options, qs_writer *writer,
-                       bool *disagreed, qs_error *error);
+/* Ends with one that has no name. */
+extern const workload workloads[];
 
 #endif

@@ -1,0 +1,91 @@
+# Fills each part of $page that lies between <!-- NAME --> and <!-- end -->.
+include "results";
+
+def circles: "uniform-500", "dense-500", "uniform-10k", "dense-10k", "mixed-10k", "static-10k",
+    "uniform-100k";
+def scenes: "polygons-10k", "bullets-10k", "churn-10k";
+def built_ins: ["default", "grid", "sap", "bvh", "classic-quadtree"];
+
+def table($heads; rows):
+    [$heads, ["---"] + ($heads[1:] | map("--:")), rows] | map("| \(join(" | ")) |") | join("\n");
+
+# The median, with the mean in brackets.
+def both(f): "\("median" | f) (\("mean" | f))";
+def microseconds: .ns as $ns | both($ns[.] / 1000 | figure);
+def speedup($row): . as $race | both(. as $s | ($race | yardstick($s)) / $row.ns[$s] | figure + "x");
+def cost($row; $unit): both($row.ns[.] / $unit.ns[.] | figure + "x");
+def second_over_first: cost(.contenders[1]; .contenders[0]);
+
+def ratios:
+    table(["Workload", "Default pipeline", "Best built-in", "Which", "Default with `margin` 0"];
+          result(circles, scenes)
+          | ([row(built_ins[])] | min_by(.ns.median)) as $best
+          | [.name, speedup(row("default"), $best), ($best.name | sub("default"; "quadtree")),
+             speedup(row("pipeline.margin=0"))]);
+
+def frame_times:
+    table(["Workload", "Contacts", "quadtree"] + built_ins[1:] + ["Box2D", "Chipmunk"];
+          result(circles, scenes)
+          | [.name, (row("default").mean_contacts | grouped),
+             (row(built_ins[], "Box2D b2DynamicTree", "Chipmunk cpSpaceHash") | microseconds)]);
+
+def physics:
+    table(["Workload", "Ours, µs", "Box2D, µs", "Chipmunk, µs", "Ratio"];
+          result("chasers-500", "chasers-10k")
+          | [.name, (row("default", "Box2D b2World", "Chipmunk cpSpace") | microseconds),
+             speedup(row("default"))]);
+
+def distance_to_floor:
+    table(["Workload", "Floor, µs", "Ours over the floor", "The faster peer over the floor"];
+          result(circles)
+          | [.name, (row("floor") | microseconds), cost(row("default"); row("floor")),
+             speedup(row("floor"))]);
+
+def sizes:
+    table(["Bodies", "quadtree, ns a body", "bytes a body", "grid, ns a body", "bytes a body"];
+          scaling | group_by(.bodies)[]
+          | [(.[0].bodies | grouped),
+             (.[] | . as $run | both($run[.] | figure), (.bytes | grouped))]);
+
+def cliffs:
+    def costs($broadphase):
+        [result("cliffs-\($broadphase)", "long-bullets-\($broadphase)").contenders
+         | .[0] as $plain | .[1:][] | [.name, cost(.; $plain)]];
+    table(["Scene", "quadtree", "grid"];
+          [costs("quadtree"), costs("grid")] | transpose[] | .[0] + .[1][1:]);
+
+def threads:
+    table(["Bodies", "1 thread, µs", "2 threads, µs", "Speed-up"];
+          result("threads-500", "threads-100k")
+          | [(.name | ltrimstr("threads-")), (.contenders[] | microseconds),
+             speedup(row("2 threads"))]);
+
+def whole_run($name): first(result("whole-runs").results[] | select(.command == $name));
+
+def costs:
+    table(["What", "Cost"];
+          ["`swept` over `substep`, a frame of bullet hell", (result("swept") | second_over_first)],
+          ["`audit` over `run`, whole runs of bullet hell",
+           (whole_run("audit bullet-hell").median / whole_run("run bullet-hell").median
+            | figure + "x")],
+          ["`scenarios/horde.json` over `dense-500`, a frame",
+           (result("horde") | cost(row("default"); row("dense-500")))]);
+
+def harness:
+    table(["Scenario", "Whole run, ms", "Steps, ms", "The rest over the steps"];
+          result("whole-runs").results[] | select(.steps)
+          | [.command, (.median, .steps | . * 1000 | figure),
+             ((.median - .steps) / .steps | figure + "x")]);
+
+def hardware:
+    [.[].machine // empty
+     | "\(.cpu), \(.cores) cores, \(.os) on \(.arch); \(.compiler); the `\(.vector_path)` path."]
+    | unique | join("\n\n");
+
+{ratios: ratios, times: frame_times, physics: physics, floor: distance_to_floor, scaling: sizes,
+ cliffs: cliffs, threads: threads, costs: costs, harness: harness, hardware: hardware}
+| reduce to_entries[] as {$key, $value} ($page;
+      split("<!-- \($key) -->")
+      | if length != 2 then error("the page needs one <!-- \($key) -->") else . end
+      | (.[1] | split("<!-- end -->") | .[0] = "\n\($value)\n" | join("<!-- end -->")) as $rest
+      | "\(.[0])<!-- \($key) -->\($rest)")
