@@ -6,7 +6,8 @@
 static qs_status start(contender *self, qs_error *error)
 {
     qs_player *player = NULL;
-    QS_TRY(qs_player_create(self->scenario, (qs_player_options){0}, &player, error));
+    qs_player_options options = {.threads = self->threads};
+    QS_TRY(qs_player_create(self->scenario, options, &player, error));
     self->state = player;
     return QS_OK;
 }
