@@ -28,8 +28,7 @@ static inline uint64_t qs_fold_portable(uint64_t a, uint64_t b)
 static inline uint64_t qs_fold(uint64_t a, uint64_t b)
 {
 #ifdef __SIZEOF_INT128__
-    __uint128_t product = (__uint128_t)a * b;
-    return (uint64_t)product ^ (uint64_t)(product >> 64);
+    return a * b ^ (uint64_t)((__uint128_t)a * b >> 64);
 #else
     return qs_fold_portable(a, b);
 #endif

@@ -70,6 +70,19 @@ bool qs_sort_keys(qs_keys *keys, qs_keys *scratch, uint32_t limit)
     return qs_sort_field(keys, scratch, 0, bits) && qs_sort_field(keys, scratch, 32, bits);
 }
 
+void qs_merge_keys(qs_keys *into, const qs_keys *from)
+{
+    uint64_t *keys = into->items;
+    size_t left = into->count;
+    into->count += from->count;
+    for (size_t right = from->count; right > 0; right--) {
+        uint64_t key = from->items[right - 1];
+        for (; left > 0 && keys[left - 1] > key; left--)
+            keys[left + right - 1] = keys[left - 1];
+        keys[left + right - 1] = key;
+    }
+}
+
 static bool precedes(const qs_timed *a, const qs_timed *b)
 {
     if (a->time != b->time)

@@ -14,6 +14,9 @@ typedef QS_ARRAY(uint64_t) qs_keys;
  * storage. False when memory runs out. */
 bool qs_sort_keys(qs_keys *keys, qs_keys *scratch, uint32_t limit);
 
+/* Merges two sorted arrays into the first, which must have room. */
+void qs_merge_keys(qs_keys *into, const qs_keys *from);
+
 /* Sorts by some bits alone, keeping equal keys in their order. */
 bool qs_sort_field(qs_keys *keys, qs_keys *scratch, unsigned first_bit, unsigned bits);
 

@@ -208,9 +208,11 @@ void qs_obey_blockers(qs_world *world, uint32_t body)
     report_brushes(world, leg);
     if (slides)
         slide(world, body, course);
-    for (size_t i = 0; !slides && i < world->sweep.brushes.count; i++)
-        course->limits = qs_clamp_limits(world, course->limits, leg->from,
-                                         world->sweep.brushes.items[i].blocker);
+    for (size_t i = 0; !slides && i < world->sweep.brushes.count; i++) {
+        uint32_t blocker = world->sweep.brushes.items[i].blocker;
+        course->limits.min = qs_clamp_for(world, blocker, leg->from, course->limits.min);
+        course->limits.max = qs_clamp_for(world, blocker, leg->from, course->limits.max);
+    }
 }
 
 /* When it comes within `slack` of a piece that it does not brush already. */

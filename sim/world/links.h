@@ -13,7 +13,7 @@ typedef struct qs_link {
 typedef struct qs_links {
     QS_ARRAY(qs_link) pool;
     QS_ARRAY(uint32_t) first;  /* by body */
-    QS_ARRAY(uint64_t) owners; /* the set of bodies that have a list */
+    QS_ARRAY(uint64_t) owners; /* the set of bodies that have a list, to empty them by */
 } qs_links;
 
 /* Empties every list. False when memory runs out. */

@@ -41,7 +41,7 @@ void qs_steer(qs_world *world)
 void qs_apply_friction(qs_world *world)
 {
     qs_bodies *bodies = &world->bodies;
-    for (size_t i = 0; i < world->motors.count; i++) {
+    for (size_t i = 0; world->any_friction && i < world->motors.count; i++) {
         const qs_motor *motor = &world->motors.items[i];
         if (motor->friction == 1 || !(bodies->flags[motor->body] & QS_IS_ALIVE))
             continue;

@@ -8,9 +8,7 @@ enum {
     SAMPLED_IN_WORD = 8
 };
 
-/* Longer boxes mean fewer rebuilds but more candidates. The two costs balance when a typical body
- * travels about this many times its own size between rebuilds. No box is stretched much further. */
-static const double SIZES_TO_TRAVEL = 1.0;
+/* No box is stretched by more than this many times the size of a typical body. */
 static const double MOST_SIZES_TO_TRAVEL = 4;
 
 /* A body that is steered or slides strays from its line by about this share of the way. */
@@ -82,6 +80,13 @@ static void note_all_changed(qs_world *world)
     changed->count = (size_t)(next - changed->items);
 }
 
+/* Longer boxes mean fewer rebuilds but more candidates. The two costs balance when a typical body
+ * travels about its own size between rebuilds, and less in a crowd. */
+static double sizes_to_travel(const qs_world *world)
+{
+    return 0.65 + (double)world->moving / (double)(world->moving + 2 * world->stats.contacts + 1);
+}
+
 /* Decides from a sample of the slow bodies how long the next boxes should last. */
 static void choose_horizon(qs_world *world)
 {
@@ -105,8 +110,8 @@ static void choose_horizon(qs_world *world)
             speeds += it.speed;
         }
     }
-    world->cache.frames_left =
-        (uint32_t)qs_max(qs_min(SIZES_TO_TRAVEL * useful_sizes / speeds, LONGEST_HORIZON), 2);
+    world->cache.frames_left = (uint32_t)qs_max(
+        qs_min(sizes_to_travel(world) * useful_sizes / speeds, LONGEST_HORIZON), 2);
     world->cache.longest_stretch = count > 0 ? MOST_SIZES_TO_TRAVEL * sizes / count : INFINITY;
 }
 

@@ -1,76 +1,63 @@
 /* What blockers do to the move of a body that touches them. */
-#include "base/lanes.h"
 #include "geometry/cone.h"
 #include "world/world.h"
 
-static void link_word(qs_links *links, const qs_pairs *pairs, size_t word)
+/* Appends the pairs that touched at the last final test, and in which `a`, or else `b`, is blocked.
+ */
+static void list_held(qs_keys *held, const qs_pairs *pairs, bool a_is_blocked)
 {
-    qs_links local = *links; /* a copy that stores cannot alias */
-    const qs_pair_bits *bits = &pairs->bits[word];
-    uint32_t i;
-    QS_EACH_BIT (i, bits->touching & bits->a_blocked, word)
-        qs_links_add(&local, qs_key_a(pairs->keys[i]), qs_key_b(pairs->keys[i]), QS_NONE);
-    QS_EACH_BIT (i, bits->touching & bits->b_blocked, word)
-        qs_links_add(&local, qs_key_b(pairs->keys[i]), qs_key_a(pairs->keys[i]), QS_NONE);
-    links->pool.count = local.pool.count;
+    uint64_t *next = held->items + held->count;
+    for (size_t word = 0; word < qs_words_for(pairs->count); word++) {
+        const qs_pair_bits *bits = &pairs->bits[word];
+        uint32_t i;
+        QS_EACH_BIT (i, bits->touching & (a_is_blocked ? bits->a_blocked : bits->b_blocked), word)
+            *next++ = pairs->keys[i];
+    }
+    held->count = (size_t)(next - held->items);
 }
 
-void qs_link_blockers(qs_world *world)
+void qs_find_blockers(qs_world *world)
+{
+    const qs_pairs *lists = world->cache.lists;
+    size_t most = world->stats.contacts + 1;
+    world->held_by_later.count = world->held_by_earlier.count = world->scratch.count = 0;
+    if (!world->blocked_layers ||
+        !qs_check_memory(world, QS_RESERVE(&world->held_by_later, most) &&
+                                    QS_RESERVE(&world->held_by_earlier, most) &&
+                                    QS_RESERVE(&world->scratch, most)))
+        return;
+    list_held(&world->held_by_later, &lists[QS_KEPT], true);
+    list_held(&world->held_by_later, &lists[QS_RECENT], true);
+    list_held(&world->held_by_earlier, &lists[QS_KEPT], false);
+    list_held(&world->scratch, &lists[QS_RECENT], false);
+    qs_merge_keys(&world->held_by_earlier, &world->scratch);
+}
+
+void qs_link_blockers(qs_world *world, unsigned flag)
 {
     qs_links *links = &world->blockers;
-    if (!qs_check_memory(world, qs_links_restart(links, world->bodies.count)) ||
-        !(world->bodies.any_flags & QS_IS_BLOCKER) ||
-        !qs_check_memory(world, QS_RESERVE(&links->pool, 1 + 2 * world->stats.contacts)))
+    const uint8_t *flags = world->bodies.flags;
+    qs_keys by_later = world->held_by_later;
+    qs_keys by_earlier = world->held_by_earlier;
+    if (!qs_check_memory(world,
+                         qs_links_restart(links, world->bodies.count) &&
+                             QS_RESERVE(&links->pool, 1 + by_later.count + by_earlier.count)))
         return;
-    for (int list = 0; list < QS_LIST_COUNT; list++)
-        for (size_t word = 0; word < qs_words_for(world->cache.lists[list].count); word++)
-            link_word(links, &world->cache.lists[list], word);
+    for (size_t i = 0; i < by_later.count; i++)
+        if (flags[qs_key_a(by_later.items[i])] & flag)
+            qs_links_add(links, qs_key_a(by_later.items[i]), qs_key_b(by_later.items[i]), QS_NONE);
+    for (size_t i = 0; i < by_earlier.count; i++)
+        if (flags[qs_key_b(by_earlier.items[i])] & flag)
+            qs_links_add(links, qs_key_b(by_earlier.items[i]), qs_key_a(by_earlier.items[i]),
+                         QS_NONE);
 }
 
-static const qs_vec2 *present_position(const qs_bodies *bodies, uint32_t blocker, uint32_t moved)
+qs_vec2 qs_clamp_for_blockers(const qs_world *world, uint32_t body, qs_vec2 from, qs_vec2 to)
 {
-    const qs_vec2 *const positions[] = {bodies->position, bodies->next};
-    return &positions[blocker < moved][blocker];
-}
-
-typedef struct limits {
-    qs_xy min, max;
-} limits;
-
-/* A position on or outside a side of the blocker's box may not cross that side. */
-QS_INLINE limits narrowed(limits so_far, qs_xy from, const qs_rect *bounds, const qs_vec2 *position)
-{
-    const qs_xy none = {INFINITY, INFINITY};
-    qs_xy min = qs_xy_load(position) + qs_xy_load(&bounds->min);
-    qs_xy max = qs_xy_load(position) + qs_xy_load(&bounds->max);
-    return (limits){qs_xy_max(so_far.min, qs_xy_choose((qs_xy_mask)(from >= max), max, -none)),
-                    qs_xy_min(so_far.max, qs_xy_choose((qs_xy_mask)(from <= min), min, none))};
-}
-
-qs_rect qs_clamp_limits(const qs_world *world, qs_rect so_far, qs_vec2 from, uint32_t blocker)
-{
-    limits held =
-        narrowed((limits){qs_xy_load(&so_far.min), qs_xy_load(&so_far.max)}, qs_xy_load(&from),
-                 &world->bodies.bounds[blocker], &world->bodies.position[blocker]);
-    return (qs_rect){qs_xy_vec2(held.min), qs_xy_vec2(held.max)};
-}
-
-QS_INLINE limits limits_of(const qs_world *world, uint32_t body, qs_xy from, uint32_t moved)
-{
-    const qs_bodies *bodies = &world->bodies;
-    limits held = {{-INFINITY, -INFINITY}, {INFINITY, INFINITY}};
     const qs_link *link;
     QS_EACH_LINK (link, &world->blockers, body)
-        if (bodies->flags[link->other] & QS_IS_ALIVE)
-            held = narrowed(held, from, &bodies->bounds[link->other],
-                            present_position(bodies, link->other, moved));
-    return held;
-}
-
-qs_rect qs_blocker_limits(const qs_world *world, uint32_t body, qs_vec2 from, uint32_t moved)
-{
-    limits held = limits_of(world, body, (qs_xy){from.x, from.y}, moved);
-    return (qs_rect){qs_xy_vec2(held.min), qs_xy_vec2(held.max)};
+        to = qs_clamp_for(world, link->other, from, to);
+    return to;
 }
 
 /* A concave shape can touch in several places, and each has a normal. */
@@ -107,7 +94,8 @@ uint32_t qs_push_blocker_normals(qs_world *world, uint32_t body, qs_vec2 from, u
         if ((bodies->flags[link->other] & (QS_IS_ALIVE | skipped)) != QS_IS_ALIVE)
             continue;
         qs_shape blocker =
-            qs_shape_at(bodies, link->other, *present_position(bodies, link->other, moved));
+            qs_shape_at(bodies, link->other,
+                        (link->other < moved ? bodies->next : bodies->position)[link->other]);
         push_normals(world, &own, &blocker);
     }
     return (uint32_t)(world->normals.count - before);
@@ -115,10 +103,8 @@ uint32_t qs_push_blocker_normals(qs_world *world, uint32_t body, qs_vec2 from, u
 
 qs_vec2 qs_respond(qs_world *world, uint32_t body, qs_vec2 from, qs_vec2 to, uint32_t moved)
 {
-    if (world->settings.response != QS_SLIDE) {
-        limits held = limits_of(world, body, (qs_xy){from.x, from.y}, moved);
-        return qs_xy_vec2(qs_xy_max(qs_xy_min((qs_xy){to.x, to.y}, held.max), held.min));
-    }
+    if (world->settings.response != QS_SLIDE)
+        return qs_clamp_for_blockers(world, body, from, to);
     world->normals.count = 0;
     uint32_t count = qs_push_blocker_normals(world, body, from, moved);
     qs_vec2 move = qs_sub(to, from);

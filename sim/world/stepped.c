@@ -1,12 +1,7 @@
 /* The advance of `substep` and `discrete`: slow bodies one at a time, and then fast ones. */
-#include "geometry/impact.h"
-#include "world/walls.h"
+#include "world/stepped.h"
 
-enum {
-    MOST_SUBSTEPS = 1 << 20
-};
-
-static void turn(qs_world *world, uint32_t body, double steps)
+void qs_turn(qs_world *world, uint32_t body, double steps)
 {
     const qs_body *it = &world->bodies.body[body];
     if (world->bodies.traits[body] & QS_SPINS)
@@ -14,8 +9,8 @@ static void turn(qs_world *world, uint32_t body, double steps)
 }
 
 /* Walls along x and y follow the response. If they bend a slide into a blocker, it is wedged. */
-static qs_vec2 step_past_walls(qs_world *world, qs_walls *walls, qs_vec2 from, qs_vec2 to,
-                               uint32_t moved)
+qs_vec2 qs_step_past_walls(qs_world *world, qs_walls *walls, qs_vec2 from, qs_vec2 to,
+                           uint32_t moved)
 {
     qs_vec2 end = qs_walls_step(world, walls, from, to);
     if (world->settings.response != QS_SLIDE || qs_equal(end, to))
@@ -29,194 +24,47 @@ static void move_slow(qs_world *world, uint32_t body)
 {
     qs_bodies *bodies = &world->bodies;
     qs_vec2 from = bodies->position[body];
-    qs_vec2 to = qs_respond(world, body, from, bodies->next[body], body);
-    if (qs_has_bit(bodies->astray, body)) {
-        qs_walls walls = qs_walls_of(world, body);
-        to = step_past_walls(world, &walls, from, to, body);
-        turn(world, body, 1);
-    }
-    bodies->next[body] = to;
+    qs_vec2 to = bodies->next[body];
+    if (world->settings.response == QS_SLIDE)
+        to = qs_respond(world, body, from, to, body);
+    qs_walls walls = qs_walls_of(world, body);
+    bodies->next[body] =
+        qs_walls_are_clear(&walls, to) ? to : qs_step_past_walls(world, &walls, from, to, body);
+    qs_turn(world, body, 1);
 }
 
+/* Every body that may slide is astray. */
 static void move_slow_bodies(qs_world *world)
 {
     qs_bodies *bodies = &world->bodies;
+    bool clamps = world->settings.response == QS_CLAMP && world->blocked_layers;
+    size_t clamped = 0;
     world->stats.substeps = world->moving - world->fast.count;
+    if (clamps)
+        qs_clamp_by_later(world);
     for (size_t word = 0; word < qs_words_for(bodies->count); word++) {
         uint32_t body;
-        QS_EACH_BIT (body,
-                     (bodies->astray[word] | world->blockers.owners.items[word]) &
-                         bodies->moving[word],
-                     word)
-            if (!(bodies->flags[body] & QS_IS_FAST))
-                move_slow(world, body);
+        QS_EACH_BIT (body, bodies->astray[word], word) {
+            if (bodies->flags[body] & QS_IS_FAST)
+                continue;
+            clamped = clamps ? qs_clamp_by_earlier(world, clamped, body) : 0;
+            move_slow(world, body);
+        }
     }
+    if (clamps)
+        qs_clamp_by_earlier(world, clamped, bodies->count);
     qs_vec2 *previous = bodies->position;
     bodies->position = bodies->next;
     bodies->next = previous;
 }
 
-/* ---- Fast bodies ---- */
-
-/* One fast body's way through the frame. */
-typedef struct flight {
-    qs_walls walls;
-    qs_vec2 stride;
-    double steps;
-    uint32_t step;
-    int rests;          /* how many axes did at the last sub-step */
-    uint32_t next_test; /* no sub-step before this can touch anything */
-    size_t pool_start;  /* of its own list of blockers */
-} flight;
-
-/* Lists the neighbours near its line from this sub-step on, with the sub-steps at which it passes
- * them. Without that, a long flight would test all of them at every sub-step. */
-static void find_prospects(qs_world *world, flight *trip)
-{
-    const qs_bodies *bodies = &world->bodies;
-    qs_vec2 from = bodies->position[trip->walls.body];
-    double drift = 0x1p-28 * (fabs(from.x) + fabs(from.y) +
-                              (fabs(trip->stride.x) + fabs(trip->stride.y)) *
-                                  qs_min(trip->steps, MOST_SUBSTEPS));
-    world->prospects.count = 0;
-    trip->next_test = trip->step;
-    const qs_link *link;
-    QS_EACH_LINK (link, &world->neighbours, trip->walls.body) {
-        double reach =
-            (bodies->extent[trip->walls.body] + bodies->extent[link->other]) * (1 + 0x1p-20) +
-            drift;
-        qs_window near =
-            qs_circle_window(qs_sub(bodies->position[link->other], from), reach, trip->stride);
-        if (near.first <= MOST_SUBSTEPS)
-            qs_check_memory(
-                world, QS_PUSH(&world->prospects,
-                               (qs_prospect){
-                                   link->other, link->pair, trip->step + (uint32_t)near.first,
-                                   trip->step + 1 + (uint32_t)qs_min(near.last, MOST_SUBSTEPS)}));
-    }
-}
-
-static bool touches(const qs_world *world, uint32_t body, uint32_t other)
-{
-    const qs_bodies *bodies = &world->bodies;
-    double reach = bodies->extent[body] + bodies->extent[other];
-    return qs_circles_touch(bodies->position[body], bodies->position[other], reach * reach) &&
-           (bodies->flags[other] & QS_IS_ALIVE) && qs_pair_touches(world, body, other);
-}
-
-/* Fills `met` with the neighbours that it touches, in creation order. */
-static void find_met(qs_world *world, flight *trip)
-{
-    qs_keys *met = &world->met;
-    trip->next_test = UINT32_MAX;
-    for (size_t i = 0; i < world->prospects.count; i++) {
-        const qs_prospect *near = &world->prospects.items[i];
-        if (near->last < trip->step)
-            continue;
-        trip->next_test = near->first < trip->next_test ? near->first : trip->next_test;
-        if (near->first <= trip->step && touches(world, trip->walls.body, near->other))
-            qs_check_memory(world, QS_PUSH(met, qs_pair_key(near->other, near->pair)));
-    }
-    if (met->count > 1)
-        qs_check_memory(world, qs_sort_keys(met, &world->scratch, UINT32_MAX));
-}
-
-/* Tests its shape after a sub-step. Those that it touches and that block it become its list. */
-static void test_neighbours(qs_world *world, flight *trip)
-{
-    uint32_t body = trip->walls.body;
-    qs_links *blockers = &world->blockers;
-    blockers->first.items[body] = 0;
-    blockers->pool.count = trip->pool_start;
-    if (trip->step < trip->next_test)
-        return;
-    world->met.count = 0;
-    find_met(world, trip);
-    if (!qs_check_memory(world, QS_RESERVE(&blockers->pool, trip->pool_start + world->met.count)))
-        return;
-    for (size_t i = 0; i < world->met.count; i++) {
-        uint32_t other = qs_key_a(world->met.items[i]);
-        uint32_t pair = qs_key_b(world->met.items[i]);
-        qs_pair_found(world, pair, trip->step / trip->steps);
-        if (qs_is_blocked_by(world, pair, body, other))
-            qs_links_add(blockers, body, other, pair);
-    }
-}
-
-static void take_substep(qs_world *world, flight *trip)
-{
-    qs_walls *walls = &trip->walls;
-    uint32_t body = walls->body;
-    qs_vec2 from = world->bodies.position[body];
-    qs_vec2 straight = qs_add(from, trip->stride);
-    qs_vec2 to =
-        world->blockers.first.items[body] ? qs_respond(world, body, from, straight, 0) : straight;
-    if (!qs_walls_are_clear(walls, to)) {
-        to = step_past_walls(world, walls, from, to, 0);
-        trip->stride = (qs_vec2){walls->rests[QS_X] ? 0 : trip->stride.x,
-                                 walls->rests[QS_Y] ? 0 : trip->stride.y};
-    }
-    world->bodies.position[body] = to;
-    turn(world, body, trip->steps);
-    world->stats.substeps++;
-    qs_note_waypoint(world, body, trip->step / trip->steps, to);
-    if (!(world->bodies.flags[body] & QS_IS_ALIVE))
-        return;
-    if (trip->step == 1 || !qs_equal(to, straight) ||
-        walls->rests[QS_X] + walls->rests[QS_Y] != trip->rests)
-        find_prospects(world, trip);
-    trip->rests = walls->rests[QS_X] + walls->rests[QS_Y];
-    test_neighbours(world, trip);
-}
-
-/* With both axes at rest and no spin, the sub-steps that remain would all be the same. */
-static bool is_over(const qs_world *world, const flight *trip)
-{
-    uint32_t body = trip->walls.body;
-    return trip->step > trip->steps || trip->walls.ended ||
-           !(world->bodies.flags[body] & QS_IS_FAST) ||
-           (qs_is_zero(trip->stride) && !(world->bodies.traits[body] & QS_SPINS));
-}
-
-static void move_fast(qs_world *world, uint32_t body)
-{
-    qs_vec2 move = qs_divide(world->bodies.velocity[body], world->tick_rate);
-    double steps = ceil(qs_min((fabs(move.x) + fabs(move.y)) / world->settings.step, 1e308));
-    flight trip = {.walls = qs_walls_of(world, body),
-                   .stride = qs_divide(move, steps),
-                   .steps = steps,
-                   .step = 1,
-                   .pool_start = world->blockers.pool.count};
-    for (; !is_over(world, &trip); trip.step++) {
-        if (steps > MOST_SUBSTEPS && qs_is_zero(trip.stride)) {
-            /* It only spins now, and walls have spared it the limit: finish the turn at once. */
-            turn(world, body, steps / (steps - trip.step + 1));
-            break;
-        }
-        if (trip.step > MOST_SUBSTEPS) {
-            qs_world_fail(world, QS_LIMIT, body,
-                          "it needs more than 1048576 sub-steps in one frame; slow it down, or "
-                          "raise pipeline.step");
-            return;
-        }
-        take_substep(world, &trip);
-    }
-    qs_clear_flags(&world->bodies, body, QS_IS_FAST);
-}
-
-static void move_fast_bodies(qs_world *world)
-{
-    unsigned any_flags = 0;
-    for (size_t i = 0; i < world->fast.count; i++)
-        any_flags |= world->bodies.flags[world->fast.items[i]];
-    qs_link_neighbours(world, QS_IS_FAST, any_flags & QS_IS_KEPT);
-    for (size_t i = 0; i < world->fast.count && world->status == QS_OK; i++)
-        move_fast(world, world->fast.items[i]);
-}
-
 void qs_advance_stepped(qs_world *world)
 {
+    if (world->settings.response == QS_SLIDE || world->fast.count > 0)
+        qs_link_blockers(world, world->settings.response == QS_SLIDE ? QS_IS_ALIVE : QS_IS_FAST);
+    if (world->status != QS_OK)
+        return;
     move_slow_bodies(world);
     if (world->fast.count > 0)
-        move_fast_bodies(world);
+        qs_move_fast_bodies(world);
 }

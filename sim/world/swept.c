@@ -140,9 +140,8 @@ static void mark_deflectable(qs_world *world)
     qs_bodies *bodies = &world->bodies;
     for (size_t word = 0; word < qs_words_for(bodies->count); word++) {
         uint32_t body;
-        uint64_t marked = bodies->astray[word] | world->blockers.owners.items[word];
         QS_EACH_BIT (body, bodies->moving[word], word)
-            if ((marked & qs_bit(body)) || (bodies->flags[body] & QS_IS_REACTIVE) ||
+            if (qs_has_bit(bodies->astray, body) || (bodies->flags[body] & QS_IS_REACTIVE) ||
                 qs_is_blockable(world, body))
                 bodies->flags[body] |= QS_IS_FAST;
     }
@@ -155,7 +154,8 @@ static void start_course(qs_world *world, uint32_t body, qs_leg *leg)
                         .limits = QS_EVERYWHERE,
                         .first_normal = (uint32_t)world->normals.count};
     if (world->settings.response == QS_CLAMP)
-        course.limits = qs_blocker_limits(world, body, leg->from, 0);
+        course.limits = (qs_rect){qs_clamp_for_blockers(world, body, leg->from, course.limits.min),
+                                  qs_clamp_for_blockers(world, body, leg->from, course.limits.max)};
     else
         course.normal_count = qs_push_blocker_normals(world, body, leg->from, 0);
     if (qs_check_memory(world, QS_PUSH(&world->sweep.courses, course)))
@@ -291,6 +291,7 @@ void qs_advance_swept(qs_world *world)
     world->stats.substeps = world->moving;
     if (!qs_check_memory(world, QS_RESERVE(&sweep->legs, world->bodies.count)))
         return;
+    qs_link_blockers(world, QS_IS_ALIVE);
     mark_deflectable(world);
     qs_link_neighbours(world, QS_IS_FAST, true);
     if (world->status != QS_OK)

@@ -31,7 +31,7 @@ static void run_frame(qs_world *world)
     stage *advance = world->settings.motion == QS_SWEPT ? qs_advance_swept : qs_advance_stepped;
     uint64_t start = qs_now_ns();
     uint64_t clock = start;
-    run(world, STAGES(qs_spawn, qs_steer, qs_link_blockers, qs_find_reach, qs_find_streaks), &clock,
+    run(world, STAGES(qs_spawn, qs_steer, qs_find_blockers, qs_find_reach, qs_find_streaks), &clock,
         &stats->move_ns);
     run(world, STAGES(qs_find_candidates), &clock, &stats->broadphase_ns);
     run(world, STAGES(advance), &clock, &stats->move_ns);
@@ -214,7 +214,7 @@ void qs_world_destroy(qs_world *world)
                 world->prospects.items);
     QS_FREE_ALL(world->normals.items, world->sweep.legs.items, world->sweep.courses.items,
                 world->sweep.brushes.items, world->sweep.agenda.items);
-    free(world);
+    QS_FREE_ALL(world->held_by_later.items, world->held_by_earlier.items, world);
 }
 
 const char *qs_world_setting(const qs_world *world, const char *name)

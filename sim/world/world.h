@@ -113,7 +113,7 @@ struct qs_world {
     qs_bodies bodies;
     uint32_t first_new; /* bodies from here on were added since the last frame */
     uint32_t living, moving;
-    bool any_filters, any_groups;
+    bool any_filters, any_groups, any_friction;
     uint64_t blocked_layers;
     QS_ARRAY(qs_motor) motors;
     qs_queue births, deaths; /* by frame and id */
@@ -121,8 +121,9 @@ struct qs_world {
 
     qs_cache cache;
     qs_indices fast;
-    qs_links blockers;   /* those that each body touched at its latest test */
-    qs_links neighbours; /* each fast body's candidates */
+    qs_keys held_by_later, held_by_earlier; /* pairs that touched at the last final test */
+    qs_links blockers;                      /* those that each body touched at its latest test */
+    qs_links neighbours;                    /* each fast body's candidates */
     QS_ARRAY(qs_prospect) prospects;
     qs_keys met, scratch;      /* (other, pair) for one body */
     QS_ARRAY(qs_vec2) normals; /* of blockers, for `slide` */
@@ -219,21 +220,30 @@ void qs_file_pairs(qs_world *world);
 void qs_link_neighbours(qs_world *world, unsigned flag, bool any_kept);
 
 /* ---- response.c: what blockers do ---- */
-void qs_link_blockers(qs_world *world);
+
+/* Fills `held_by_later` and `held_by_earlier`, before the lists of pairs are refilled. */
+void qs_find_blockers(qs_world *world);
+
+/* From those, fills `blockers` for the bodies that have `flag`. */
+void qs_link_blockers(qs_world *world, unsigned flag);
 
 /* The rest take a body at `from`, and its list of blockers. Those before `moved` are at `next`. */
 
 /* Amends its destination. */
 qs_vec2 qs_respond(qs_world *world, uint32_t body, qs_vec2 from, qs_vec2 to, uint32_t moved);
 
-/* Where `clamp` lets it go. */
-qs_rect qs_blocker_limits(const qs_world *world, uint32_t body, qs_vec2 from, uint32_t moved);
+qs_vec2 qs_clamp_for_blockers(const qs_world *world, uint32_t body, qs_vec2 from, qs_vec2 to);
 
 /* Appends the normals that it slides on to `normals`, and returns how many. */
 uint32_t qs_push_blocker_normals(qs_world *world, uint32_t body, qs_vec2 from, uint32_t moved);
 
-/* Narrows `limits` for one blocker where it now is. */
-qs_rect qs_clamp_limits(const qs_world *world, qs_rect limits, qs_vec2 from, uint32_t blocker);
+/* ---- clamp.c ---- */
+qs_vec2 qs_clamp_for(const qs_world *world, uint32_t blocker, qs_vec2 from, qs_vec2 to);
+
+/* These two hold every slow body's `next`: for the blockers that move after it, and for those
+ * before it, as far as `moved`. The second takes and returns how many pairs it has done. */
+void qs_clamp_by_later(const qs_world *world);
+size_t qs_clamp_by_earlier(const qs_world *world, size_t done, uint32_t moved);
 
 /* ---- stepped.c and swept.c: the advance, which alone differs by motion ---- */
 void qs_advance_stepped(qs_world *world);
