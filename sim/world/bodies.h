@@ -105,6 +105,14 @@ static inline qs_rect qs_turning_bounds(const qs_bodies *bodies, uint32_t index)
     return qs_rect_grow((qs_rect){{0, 0}, {0, 0}}, body->core->extent + body->radius);
 }
 
+/* Puts every body at its `next`. */
+static inline void qs_bodies_arrive(qs_bodies *bodies)
+{
+    qs_vec2 *previous = bodies->position;
+    bodies->position = bodies->next;
+    bodies->next = previous;
+}
+
 static inline void qs_clear_flags(qs_bodies *bodies, uint32_t index, unsigned flags)
 {
     bodies->flags[index] &= (uint8_t)~flags;

@@ -53,9 +53,7 @@ static void move_slow_bodies(qs_world *world)
     }
     if (clamps)
         qs_clamp_by_earlier(world, clamped, bodies->count);
-    qs_vec2 *previous = bodies->position;
-    bodies->position = bodies->next;
-    bodies->next = previous;
+    qs_bodies_arrive(bodies);
 }
 
 void qs_advance_stepped(qs_world *world)

@@ -9,9 +9,33 @@ static const uint64_t LEG_END = (uint64_t)1 << 63;
 /* A time just after the frame's start. */
 static const double AT_ONCE = 1e-300;
 
+/* A body with a leg is marked as fast, a mark that on_hit removes to stop it. */
+static void start_first_leg(const qs_world *world, uint32_t body)
+{
+    const qs_bodies *bodies = &world->bodies;
+    qs_vec2 rate = qs_divide(bodies->velocity[body], world->tick_rate);
+    world->sweep.legs.items[body] = (qs_leg){.end = 1,
+                                             .from = bodies->position[body],
+                                             .to = qs_add(bodies->position[body], rate),
+                                             .rate = rate,
+                                             .angle = bodies->body[body].angle,
+                                             .spin = bodies->body[body].spin / world->tick_rate,
+                                             .course = QS_NONE,
+                                             .ending = QS_ENDS_WITH_FRAME};
+    qs_set_bit(bodies->astray, body);
+    bodies->flags[body] |= QS_IS_FAST;
+}
+
+/* Most bodies meet nothing and simply end at `next`, so a leg is made only when it is first needed.
+ * `astray` is the set of those that have one. NULL for a static body. */
 static qs_leg *leg_of(const qs_world *world, uint32_t body)
 {
-    return world->bodies.flags[body] & QS_IS_STATIC ? NULL : &world->sweep.legs.items[body];
+    const qs_bodies *bodies = &world->bodies;
+    if (bodies->flags[body] & QS_IS_STATIC)
+        return NULL;
+    if (!qs_has_bit(bodies->astray, body))
+        start_first_leg(world, body);
+    return &world->sweep.legs.items[body];
 }
 
 /* Changes whenever either body starts a leg, which voids what was expected of the pair. */
@@ -88,8 +112,8 @@ static void test_pair(qs_world *world, uint32_t pair, double now)
         !(world->bodies.flags[a] & world->bodies.flags[b] & QS_IS_ALIVE))
         return;
     bool was = bits->was & qs_pair_bit(pair);
-    double from = was && now == 0 ? time_to_part(world, key) : now;
     double until = qs_min(end_of(world, a), end_of(world, b));
+    double from = was && now == 0 ? time_to_part(world, key) : now;
     if (was && from == 0) {
         bits->found |= qs_pair_bit(pair);
         return;
@@ -104,48 +128,55 @@ static void test_pair(qs_world *world, uint32_t pair, double now)
         qs_expect_touch(world, pair, t);
 }
 
-/* Most candidates are settled here, by the nearest that their bounding circles come in a frame. */
-static bool may_meet(const qs_world *world, uint64_t key, double squared_reach)
+static qs_vec2 first_rate(const qs_world *world, uint32_t body, double seconds)
 {
-    const qs_leg *a = leg_of(world, qs_key_a(key));
-    const qs_leg *b = leg_of(world, qs_key_b(key));
-    qs_vec2 still = {0, 0};
+    return qs_has_bit(world->bodies.astray, body) ? world->sweep.legs.items[body].rate
+                                                  : qs_scale(world->bodies.velocity[body], seconds);
+}
+
+/* Most candidates are settled here, by the nearest that their bounding circles come in a frame. */
+static bool may_meet(const qs_world *world, uint64_t key, double squared_reach, double seconds)
+{
     qs_vec2 offset =
         qs_sub(world->bodies.position[qs_key_b(key)], world->bodies.position[qs_key_a(key)]);
-    qs_vec2 rate = qs_sub(a ? a->rate : still, b ? b->rate : still);
+    qs_vec2 rate = qs_sub(first_rate(world, qs_key_a(key), seconds),
+                          first_rate(world, qs_key_b(key), seconds));
     qs_vec2 nearest =
         qs_sub(offset, qs_scale(rate, qs_clamp(qs_dot(offset, rate) / qs_dot(rate, rate), 0, 1)));
     return !(qs_dot(nearest, nearest) > squared_reach * 1.001 + 0x1p-40 * qs_dot(offset, offset)) ||
            fabs(rate.x) + fabs(rate.y) > 1e100;
 }
 
+static void test_candidate(qs_world *world, int list, size_t index, double seconds)
+{
+    const qs_bodies *bodies = &world->bodies;
+    const qs_pairs *pairs = &world->cache.lists[list];
+    qs_pair_bits *bits = &pairs->bits[index / 64];
+    uint64_t bit = qs_bit(index);
+    uint32_t a = qs_key_a(pairs->keys[index]);
+    uint32_t b = qs_key_b(pairs->keys[index]);
+    bool plain_contact = bits->was & ~bits->shaped & bit;
+    if (plain_contact && pairs->reach[index] > 0 &&
+        qs_circles_touch(bodies->position[a], bodies->position[b], 0.999 * pairs->reach[index])) {
+        bits->found |= bit;
+        return;
+    }
+    /* A skin can make these touch, though their bounding circles do not. */
+    bool has_skin = (bits->was & bit) || (((bits->a_blocked | bits->b_blocked) & bit) &&
+                                          ((bodies->flags[a] | bodies->flags[b]) & QS_IS_STATIC));
+    if (has_skin || may_meet(world, pairs->keys[index], pairs->reach[index], seconds))
+        test_pair(world, qs_pair_at(list, index), 0);
+}
+
 static void test_candidates(qs_world *world)
 {
-    for (int list = 0; list < QS_LIST_COUNT; list++) {
-        const qs_pairs *pairs = &world->cache.lists[list];
-        for (size_t i = 0; i < pairs->count; i++) {
-            const qs_pair_bits *bits = &pairs->bits[i / 64];
-            if (((bits->was | bits->a_blocked | bits->b_blocked) & qs_bit(i)) ||
-                may_meet(world, pairs->keys[i], pairs->reach[i]))
-                test_pair(world, qs_pair_at(list, i), 0);
-        }
-    }
+    double seconds = 1 / world->tick_rate;
+    for (int list = 0; list < QS_LIST_COUNT; list++)
+        for (size_t i = 0; i < world->cache.lists[list].count; i++)
+            test_candidate(world, list, i, seconds);
 }
 
 /* ---- First legs ---- */
-
-/* Marks the bodies whose leg may end early as fast, so that they get a list of neighbours. */
-static void mark_deflectable(qs_world *world)
-{
-    qs_bodies *bodies = &world->bodies;
-    for (size_t word = 0; word < qs_words_for(bodies->count); word++) {
-        uint32_t body;
-        QS_EACH_BIT (body, bodies->moving[word], word)
-            if (qs_has_bit(bodies->astray, body) || (bodies->flags[body] & QS_IS_REACTIVE) ||
-                qs_is_blockable(world, body))
-                bodies->flags[body] |= QS_IS_FAST;
-    }
-}
 
 static void start_course(qs_world *world, uint32_t body, qs_leg *leg)
 {
@@ -162,26 +193,24 @@ static void start_course(qs_world *world, uint32_t body, qs_leg *leg)
         leg->course = (uint32_t)world->sweep.courses.count - 1;
 }
 
-static void start_legs(qs_world *world)
+/* Walls and blockers can deflect only the bodies that are astray, or that have a blocker. */
+static void start_courses(qs_world *world)
 {
     qs_bodies *bodies = &world->bodies;
     for (size_t word = 0; word < qs_words_for(bodies->count); word++) {
         uint32_t body;
-        QS_EACH_BIT (body, bodies->moving[word], word) {
-            qs_leg *leg = &world->sweep.legs.items[body];
-            qs_vec2 rate = qs_divide(bodies->velocity[body], world->tick_rate);
-            *leg = (qs_leg){.end = 1,
-                            .from = bodies->position[body],
-                            .to = qs_add(bodies->position[body], rate),
-                            .rate = rate,
-                            .angle = bodies->body[body].angle,
-                            .spin = bodies->body[body].spin / world->tick_rate,
-                            .course = QS_NONE,
-                            .ending = QS_ENDS_WITH_FRAME};
-            if (qs_has_bit(bodies->astray, body) || qs_is_blockable(world, body))
-                start_course(world, body, leg);
+        QS_EACH_BIT (body, world->blocked_layers ? bodies->moving[word] : bodies->astray[word],
+                     word) {
+            if (qs_has_bit(bodies->astray, body) || qs_is_blockable(world, body)) {
+                start_first_leg(world, body);
+                start_course(world, body, leg_of(world, body));
+            }
         }
     }
+}
+
+static void plan_first_legs(qs_world *world)
+{
     for (size_t i = 0; i < world->sweep.courses.count; i++) {
         qs_plan_leg(world, world->sweep.courses.items[i].walls.body);
         expect_end(world, world->sweep.courses.items[i].walls.body);
@@ -277,11 +306,14 @@ static void finish_legs(qs_world *world)
     qs_bodies *bodies = &world->bodies;
     for (size_t word = 0; word < qs_words_for(bodies->count); word++) {
         uint32_t body;
-        QS_EACH_BIT (body, bodies->moving[word], word) {
-            place(world, body, 1);
+        QS_EACH_BIT (body, bodies->astray[word], word) {
+            if (bodies->flags[body] & QS_IS_ALIVE)
+                place(world, body, 1);
+            bodies->next[body] = bodies->position[body];
             qs_clear_flags(bodies, body, QS_IS_FAST);
         }
     }
+    qs_bodies_arrive(bodies);
 }
 
 void qs_advance_swept(qs_world *world)
@@ -292,11 +324,12 @@ void qs_advance_swept(qs_world *world)
     if (!qs_check_memory(world, QS_RESERVE(&sweep->legs, world->bodies.count)))
         return;
     qs_link_blockers(world, QS_IS_ALIVE);
-    mark_deflectable(world);
-    qs_link_neighbours(world, QS_IS_FAST, true);
+    if (world->status == QS_OK)
+        start_courses(world);
+    qs_link_neighbours(world, QS_IS_FAST | QS_IS_REACTIVE, true);
     if (world->status != QS_OK)
         return;
-    start_legs(world);
+    plan_first_legs(world);
     test_candidates(world);
     qs_timed entry;
     while (world->status == QS_OK && qs_queue_pop(&sweep->agenda, 1, &entry))
