@@ -73,7 +73,7 @@ $(STAMPS)/has-%: $(STAMPS)/flags
 	@$(INSTALL_DEPS) --check $*
 	@touch $@
 
-include sim/tests/tests.mk scripts/lint.mk bench/bench.mk examples/examples.mk
+include sim/tests/tests.mk scripts/lint.mk bench/bench.mk examples/examples.mk bench/gate/gate.mk
 
 clean: ## remove the BUILD folder
 	rm -rf $(BUILD)

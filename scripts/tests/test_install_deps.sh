@@ -9,7 +9,9 @@ machine() {
     for tool in bash env awk sort grep paste cat; do
         ln -s "$(command -v "$tool")" bin/
     done
-    write_script bin/make ''
+    for tool in make git xmllint; do
+        write_script "bin/$tool" ''
+    done
     write_script bin/id "echo $1"
     write_script bin/cc '! grep -q cmocka || grep -q -s "install.*libcmocka-dev" log'
     write_script bin/apt-get 'echo "apt-get $*" >>log'

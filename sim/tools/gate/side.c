@@ -51,7 +51,7 @@ qs_status qs_check_same_machine(const qs_saved_result *a, const qs_saved_result 
 qs_series *qs_side_find(const qs_side *side, const char *name)
 {
     int64_t number = qs_index_find(side->by_name, name);
-    return number > 0 ? &side->series.items[number - 1] : NULL;
+    return number > 0 && side->series.items ? &side->series.items[number - 1] : NULL;
 }
 
 static bool same_frames(const qs_saved_frames *a, const qs_saved_frames *b)
