@@ -17,7 +17,8 @@ LIBS := -ljansson -ldl -lm -pthread
 
 objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(sort $(wildcard $(1:%=%/*.c))))
 LIBRARY_OBJECTS := $(call objects,sim/base sim/geometry sim/broadphase sim/tiles sim/world)
-TOOL_OBJECTS := $(call objects,sim/io sim/tools/*)
+PAGE_OBJECTS := $(patsubst sim/tools/view/web/%.html,$(BUILD)/obj/pages/%.o,$(wildcard sim/tools/view/web/*.html))
+TOOL_OBJECTS := $(call objects,sim/io sim/tools/*) $(PAGE_OBJECTS)
 CLI_OBJECTS := $(call objects,sim/cli)
 OBJECTS := $(LIBRARY_OBJECTS) $(TOOL_OBJECTS) $(CLI_OBJECTS)
 
@@ -74,6 +75,7 @@ $(STAMPS)/has-%: $(STAMPS)/flags
 	@touch $@
 
 include sim/tests/tests.mk scripts/lint.mk bench/bench.mk examples/examples.mk bench/gate/gate.mk
+include sim/tools/view/view.mk
 
 clean: ## remove the BUILD folder
 	rm -rf $(BUILD)

@@ -1,0 +1,259 @@
+/* quadsweep view */
+#include <errno.h>
+#include <fcntl.h>
+#include <strings.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "base/error.h"
+#include "cli/audit_options.h"
+#include "cli/command.h"
+#include "cli/job.h"
+#include "cli/progress_bar.h"
+#include "cli/terminal.h"
+#include "io/files.h"
+#include "io/text.h"
+#include "tools/view/view.h"
+
+#define MOST_PIPED_BYTES (UINT64_C(1) << 30)
+
+static const qs_option view_options[] = {
+    {"output", 'o', "FILE", "the page to write, or a picture if it ends in .svg; needed"},
+    QS_HELP_OPTION,
+    /* The rest are for a scenario or a trace. */
+    {"frames", 0, "A-B", "replay only these frames; A- runs to the end"},
+    {"frame", 0, "N", "the frame to draw in a picture (the last)"},
+    {"finding", 0, "N", "the finding to draw in a picture, by its number in the audit"},
+    QS_SET_OPTION,
+    QS_AUDIT_OPTIONS,
+    {0},
+};
+
+enum {
+    FIRST_REPLAY_OPTION = 2
+};
+
+/* ---- Input that can be read twice ---- */
+
+static qs_status copy_stream(int from, int to, const char *label, qs_error *error)
+{
+    char buffer[1 << 16];
+    for (uint64_t total = 0; total <= MOST_PIPED_BYTES;) {
+        ssize_t got = read(from, buffer, sizeof buffer);
+        if (got == 0)
+            return QS_OK;
+        if (got < 0 || !qs_write_all(to, buffer, (size_t)got))
+            return QS_FAIL(error, QS_IO, "%s: %s", label, strerror(errno));
+        total += (uint64_t)got;
+    }
+    return QS_FAIL(error, QS_LIMIT, "%s: is over the limit of 1 GiB for a pipe; save it as a file",
+                   label);
+}
+
+/* What a pipe gives is kept in a temporary file, which then stands in as standard input. */
+static qs_status keep_if_piped(const char **path, qs_error *error)
+{
+    struct stat about;
+    bool is_stdin = strcmp(*path, "-") == 0;
+    if (!is_stdin && (stat(*path, &about) != 0 || !S_ISFIFO(about.st_mode)))
+        return QS_OK;
+    const char *label = qs_input_label(*path);
+    int from = is_stdin ? dup(STDIN_FILENO) : open(*path, O_RDONLY | O_CLOEXEC);
+    if (from < 0)
+        return QS_FAIL(error, QS_IO, "%s: %s", label, strerror(errno));
+    int copy = qs_open_unnamed(NULL);
+    qs_status status =
+        copy >= 0 && dup2(copy, STDIN_FILENO) >= 0
+            ? copy_stream(from, copy, label, error)
+            : QS_FAIL(error, QS_IO, "%s: cannot keep a temporary copy: %s", label, strerror(errno));
+    (void)close(from);
+    if (copy > STDIN_FILENO)
+        (void)close(copy);
+    *path = "-";
+    return status;
+}
+
+static void rewind_input(const char *path)
+{
+    if (strcmp(path, "-") == 0)
+        (void)lseek(STDIN_FILENO, 0, SEEK_SET);
+}
+
+/* ---- Options ---- */
+
+/* Moves *text past a whole number, if one is there. */
+static bool take_number(const char **text, uint64_t *number)
+{
+    size_t digits = strspn(*text, "0123456789");
+    if (digits == 0 || digits > 18)
+        return false;
+    *number = strtoull(*text, NULL, 10);
+    *text += digits;
+    return true;
+}
+
+static qs_status read_range(const char *text, qs_frame_range *range, qs_error *error)
+{
+    const char *at = text;
+    *range = (qs_frame_range){true, 0, UINT64_MAX};
+    bool has_number = take_number(&at, &range->first);
+    if (*at == '-') {
+        at++;
+        has_number |= take_number(&at, &range->last);
+    } else {
+        range->last = range->first;
+    }
+    if (*at || !has_number)
+        return QS_FAIL(error, QS_INVALID, "--frames: \"%s\" is not a range such as 100-400", text);
+    if (range->first > range->last)
+        return QS_FAIL(error, QS_INVALID, "--frames: %s ends before it starts", text);
+    return QS_OK;
+}
+
+static bool has_ending(const char *text, const char *ending)
+{
+    return strlen(text) >= strlen(ending) &&
+           strcasecmp(text + strlen(text) - strlen(ending), ending) == 0;
+}
+
+static qs_status read_moment(const qs_arguments *arguments, qs_view_request *request,
+                             qs_error *error)
+{
+    const char *output = qs_option_text(arguments, "output");
+    const char *range = qs_option_text(arguments, "frames");
+    const char *frame = qs_option_text(arguments, "frame");
+    uint32_t finding = 0;
+    QS_TRY(qs_option_count(arguments, "finding", 1, UINT32_MAX, &finding, error));
+    request->finding = finding;
+    request->as_picture =
+        has_ending(output, ".svg") || (strcmp(output, "-") == 0 && (frame || finding));
+    if (frame && finding)
+        return QS_FAIL(error, QS_INVALID, "a picture shows a --frame or a --finding; give one");
+    if (!request->as_picture && (frame || finding))
+        return QS_FAIL(error, QS_INVALID,
+                       "--%s is for a picture, -o FILE.svg; a page takes --frames A-B",
+                       frame ? "frame" : "finding");
+    if (request->as_picture && range)
+        return QS_FAIL(error, QS_INVALID, "--frames is for a page; a picture takes --frame N");
+    if (!frame)
+        return range ? read_range(range, &request->frames, error) : QS_OK;
+    const char *at = frame;
+    uint64_t number = 0;
+    if (!take_number(&at, &number) || *at)
+        return QS_FAIL(error, QS_INVALID, "--frame: \"%s\" is not a frame's number", frame);
+    request->frames = (qs_frame_range){true, number, number};
+    return QS_OK;
+}
+
+static qs_status read_request(const qs_arguments *arguments, qs_view_request *request,
+                              qs_error *error)
+{
+    if (arguments->operands.count > 1)
+        return QS_FAIL(error, QS_INVALID, "view takes one file, not %zu",
+                       arguments->operands.count);
+    const char *output = qs_option_text(arguments, "output");
+    if (!output)
+        return QS_FAIL(error, QS_INVALID, "view needs -o PAGE.html, or -o PICTURE.svg");
+    static const char *const other_formats[] = {".png", ".jpg", ".gif", ".pdf", ".json"};
+    for (size_t i = 0; i < QS_COUNT(other_formats); i++)
+        if (has_ending(output, other_formats[i]))
+            return QS_FAIL(error, QS_INVALID, "%s: view writes .html or .svg, not %s", output,
+                           other_formats[i]);
+    qs_text_list overrides = qs_option_values(arguments, "set");
+    *request = (qs_view_request){.path = arguments->operands.items[0],
+                                 .overrides = overrides.items,
+                                 .override_count = overrides.count};
+    QS_TRY(qs_read_audit_options(arguments, &request->audit, error));
+    return read_moment(arguments, request, error);
+}
+
+static qs_status refuse_replay_options(const qs_arguments *arguments,
+                                       const qs_view_request *request, const qs_view_kind *kind,
+                                       qs_error *error)
+{
+    const char *label = qs_input_label(request->path);
+    if (request->as_picture)
+        return QS_FAIL(error, QS_INVALID,
+                       "%s: is %s, and only a scenario or trace makes a picture; use -o PAGE.html",
+                       label, kind->name);
+    for (const qs_option *option = view_options + FIRST_REPLAY_OPTION; option->name; option++)
+        if (qs_option_given(arguments, option->name))
+            return QS_FAIL(error, QS_INVALID, "%s: is %s, and --%s is for a scenario or trace",
+                           label, kind->name, option->name);
+    return QS_OK;
+}
+
+/* ---- The command ---- */
+
+static void print_note(FILE *out, const char *label, const qs_error *note)
+{
+    if (!note->message[0])
+        return;
+    fputs(label, out);
+    qs_print_text(out, note->message);
+    fputc('\n', out);
+}
+
+static qs_status view_job(qs_job *job, const qs_arguments *arguments, qs_error *error)
+{
+    qs_view_request request;
+    const qs_view_kind *kind;
+    QS_TRY(read_request(arguments, &request, error));
+    QS_TRY(qs_job_open_output(job, arguments, error));
+    QS_TRY(keep_if_piped(&request.path, error));
+    rewind_input(request.path);
+    QS_TRY(qs_find_view_kind(request.path, &kind, error));
+    rewind_input(request.path);
+    if (kind->key)
+        QS_TRY(refuse_replay_options(arguments, &request, kind, error));
+
+    qs_progress_bar bar;
+    qs_view_notes notes = {0};
+    request.output = job->output;
+    request.progress = qs_progress_bar_start(&bar);
+    qs_status status = kind->write(&request, &notes, error);
+    qs_progress_bar_clear(&bar);
+    QS_TRY(status);
+    QS_TRY(qs_job_commit(job, error));
+
+    fputs("Wrote ", job->summary);
+    qs_print_text(job->summary, qs_output_is_stdout(job->output)
+                                    ? "standard output"
+                                    : qs_option_text(arguments, "output"));
+    fputs(notes.summary.message[0] ? "" : "\n", job->summary);
+    print_note(job->summary, ": ", &notes.summary);
+    (void)fflush(job->summary);
+    print_note(stderr, "quadsweep: note: ", &notes.cut);
+    print_note(stderr, "quadsweep: warning: ", &notes.warning);
+    return QS_OK;
+}
+
+static qs_status view(const qs_arguments *arguments, bool *found, qs_error *error)
+{
+    qs_job job = {0};
+    qs_status status = view_job(&job, arguments, error);
+    qs_job_close(&job);
+    *found = false;
+    return status;
+}
+
+static const qs_example view_examples[] = {
+    {"Watch a scenario", "scenarios/horde.json -o horde.html"},
+    {"Watch part of a long trace", "game.jsonl --frames 9000-9600 -o game.html"},
+    {"Draw a miss for a bug report", "scenarios/tunneling/thin-wall.json --finding 1 -o miss.svg"},
+    {"Plot a run's stage times", "result.json -o report.html"},
+    {0},
+};
+
+const qs_command qs_view_command = {
+    .name = "view",
+    .operands = "FILE",
+    .summary = "make a replay, a report or a picture to look at",
+    .description =
+        "Writes one HTML file that works offline. A scenario or trace becomes a replay with the\n"
+        "audit's findings; a result, comparison, hunt or gate file becomes a report with plots.\n"
+        "With -o FILE.svg it draws one frame or finding.",
+    .options = view_options,
+    .examples = view_examples,
+    .run = view,
+};

@@ -1,0 +1,34 @@
+#include "tools/view/view.h"
+
+#include "base/error.h"
+#include "io/text.h"
+#include "tools/view/top_keys.h"
+
+static qs_status refuse_audit(const qs_view_request *request, qs_view_notes *notes, qs_error *error)
+{
+    (void)notes;
+    return QS_FAIL(error, QS_INVALID,
+                   "%s: is an audit's list of findings; view the scenario or trace that was "
+                   "audited, and the replay will list them",
+                   qs_input_label(request->path));
+}
+
+/* The first row whose key the file has is its kind. */
+static const qs_view_kind kinds[] = {
+    {"findings", "an audit", refuse_audit},
+    {NULL, "a scenario or trace", refuse_audit},
+};
+
+static void consider_key(void *context, const char *key)
+{
+    const qs_view_kind **best = context;
+    for (const qs_view_kind *kind = kinds; kind < *best; kind++)
+        if (strcmp(kind->key, key) == 0)
+            *best = kind;
+}
+
+qs_status qs_find_view_kind(const char *path, const qs_view_kind **kind, qs_error *error)
+{
+    *kind = &kinds[QS_COUNT(kinds) - 1];
+    return qs_list_top_keys(path, consider_key, kind, error);
+}

@@ -1,0 +1,45 @@
+/* Shows a file as a page or a picture. What kind of file it is, its content tells. */
+#ifndef QS_TOOLS_VIEW_VIEW_H
+#define QS_TOOLS_VIEW_VIEW_H
+
+#include "io/output.h"
+#include "io/progress.h"
+#include "tools/audit/audit.h"
+
+typedef struct qs_frame_range {
+    bool given;
+    uint64_t first, last; /* frame numbers; both are included */
+} qs_frame_range;
+
+typedef struct qs_view_request {
+    const char *path; /* it is read more than once, so "-" must not be a pipe */
+    qs_output *output;
+    qs_progress progress;
+
+    /* These are only for a scenario or a trace. */
+    const char *const *overrides;
+    size_t override_count;
+    qs_audit_options audit;
+    qs_frame_range frames;
+    bool as_picture;
+    uint64_t finding; /* to draw, from 1; or 0 */
+} qs_view_request;
+
+/* What a person should be told afterwards. Any may be empty, and any may hold a user's text. */
+typedef struct qs_view_notes {
+    qs_error summary; /* "600 frames, up to 512 bodies" */
+    qs_error cut;     /* what was left out, and how to see it */
+    qs_error warning;
+} qs_view_notes;
+
+typedef struct qs_view_kind {
+    const char *key;  /* at the top level of such a file; NULL in the last row, which takes all */
+    const char *name; /* "a result" */
+
+    /* The caller commits the output. */
+    qs_status (*write)(const qs_view_request *request, qs_view_notes *notes, qs_error *error);
+} qs_view_kind;
+
+qs_status qs_find_view_kind(const char *path, const qs_view_kind **kind, qs_error *error);
+
+#endif
