@@ -7,7 +7,9 @@ CFLAGS ?= -O2 -g
 # link start-up code that flushes tiny numbers to zero, so they are taken out.
 without_fast_math = $(patsubst -Ofast,-O3,$(filter-out -ffast-math -funsafe-math-optimizations,$1))
 EXACT_FLAGS := -fno-fast-math -ffp-contract=off -fno-math-errno
-CODE_FLAGS = $(call without_fast_math,$(CFLAGS)) $(EXACT_FLAGS)
+# Packing a point's x and y into one vector goes through the stack, which slows the geometry down.
+TUNING_FLAGS := -fno-tree-slp-vectorize
+CODE_FLAGS = $(TUNING_FLAGS) $(call without_fast_math,$(CFLAGS)) $(EXACT_FLAGS)
 WARNINGS := -Wall -Wextra -Wconversion -Wshadow
 C_DIALECT := -std=c11 $(WARNINGS) -Wstrict-prototypes -Wmissing-prototypes
 INCLUDES := -Isim -Isim/include -D_XOPEN_SOURCE=700

@@ -85,9 +85,8 @@ void qs_merge_keys(qs_keys *into, const qs_keys *from)
 
 static bool precedes(const qs_timed *a, const qs_timed *b)
 {
-    if (a->time != b->time)
-        return a->time < b->time;
-    return a->key != b->key ? a->key < b->key : a->item < b->item;
+    bool by_rest = (a->key < b->key) | ((a->key == b->key) & (a->item < b->item));
+    return (a->time < b->time) | ((a->time == b->time) & by_rest);
 }
 
 bool qs_queue_push(qs_queue *queue, qs_timed entry)

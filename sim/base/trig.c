@@ -2,38 +2,32 @@
 
 #include <math.h>
 
-/* Taylor series, nested: 1 - x^2/(n(n+1)) * (1 - x^2/((n+2)(n+3)) * ...). Within an eighth of a
- * turn, eight terms leave less than a rounding error. */
-static double series(double square, const double factors[8])
+/* Taylor series in the square of the angle. Within an eighth of a turn, these terms leave less than
+ * a rounding error. Taking them in pairs halves the wait for each multiplication. */
+static double series(double square, const double terms[8])
 {
-    double sum = 1;
-    for (int term = 7; term >= 0; term--)
-        sum = 1 - square * factors[term] * sum;
-    return sum;
+    double fourth = square * square;
+    double sum = 0;
+    for (int i = 6; i >= 0; i -= 2)
+        sum = sum * fourth + (terms[i] + square * terms[i + 1]);
+    return square * sum;
 }
 
 qs_vec2 qs_direction(double degrees)
 {
-    static const double cosine_factors[8] = {1.0 / 2,  1.0 / 12,  1.0 / 30,  1.0 / 56,
-                                             1.0 / 90, 1.0 / 132, 1.0 / 182, 1.0 / 240};
-    static const double sine_factors[8] = {1.0 / 6,   1.0 / 20,  1.0 / 42,  1.0 / 72,
-                                           1.0 / 110, 1.0 / 156, 1.0 / 210, 1.0 / 272};
+    static const double cosine_terms[8] = {
+        -1.0 / 2,       1.0 / 24,        -1.0 / 720,         1.0 / 40320,
+        -1.0 / 3628800, 1.0 / 479001600, -1.0 / 87178291200, 1.0 / 20922789888000};
+    static const double sine_terms[8] = {
+        -1.0 / 6,        1.0 / 120,        -1.0 / 5040,          1.0 / 362880,
+        -1.0 / 39916800, 1.0 / 6227020800, -1.0 / 1307674368000, 1.0 / 355687428096000};
 
     /* Reducing in degrees is exact, as fmod is. */
-    double within_turn = fabs(degrees) < 360 ? degrees : fmod(degrees, 360);
-    double quarters = floor(within_turn / 90 + 0.5);
-    double x = (within_turn - 90 * quarters) * QS_RADIANS_PER_DEGREE;
-    double cosine = series(x * x, cosine_factors);
-    double sine = x * series(x * x, sine_factors);
-
-    switch ((int)(quarters + 4) % 4) {
-    case 0:
-        return (qs_vec2){cosine, sine};
-    case 1:
-        return (qs_vec2){-sine, cosine};
-    case 2:
-        return (qs_vec2){-cosine, -sine};
-    default:
-        return (qs_vec2){sine, -cosine};
-    }
+    double near = fabs(degrees) < 1e9 ? degrees : fmod(degrees, 360);
+    int32_t quarters = (int32_t)(near / 90 + copysign(0.5, near));
+    double x = (near - 90.0 * quarters) * QS_RADIANS_PER_DEGREE;
+    double cosine = 1 + series(x * x, cosine_terms);
+    double sine = x + x * series(x * x, sine_terms);
+    const double cycle[] = {cosine, -sine, -cosine, sine};
+    return (qs_vec2){cycle[(uint32_t)quarters % 4], cycle[((uint32_t)quarters + 3) % 4]};
 }

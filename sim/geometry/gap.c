@@ -149,6 +149,8 @@ qs_gap qs_piece_gap(const qs_hull *a, double a_radius, const qs_hull *b, double 
 
 qs_gap qs_shape_gap(const qs_shape *a, const qs_shape *b)
 {
+    if (!a->core && !b->core)
+        return qs_circle_gap(a->position, a->radius, b->position, b->radius);
     qs_gap best = {INFINITY, {1, 0}, a->position};
     double radii = a->radius + b->radius;
     for (uint32_t i = 0; i < qs_piece_count(a); i++) {
@@ -163,4 +165,18 @@ qs_gap qs_shape_gap(const qs_shape *a, const qs_shape *b)
         }
     }
     return best;
+}
+
+double qs_inner_radius(const qs_shape *shape)
+{
+    qs_hull centre = qs_point_hull(shape->position);
+    double radius = -INFINITY;
+    for (uint32_t i = 0; i < qs_piece_count(shape); i++) {
+        qs_hull piece = qs_piece_of(shape, i);
+        bool inside = qs_hulls_meet(&centre, &piece) && piece.count > 2;
+        radius = qs_max(radius, shape->radius - (inside ? least_overlap(&piece, &centre, true)
+                                                        : gap_apart(&centre, &piece))
+                                                    .distance);
+    }
+    return radius;
 }

@@ -40,6 +40,9 @@ qs_gap qs_hull_gap(const qs_hull *a, const qs_hull *b);
 /* Between two convex hulls, each grown by a radius. */
 qs_gap qs_piece_gap(const qs_hull *a, double a_radius, const qs_hull *b, double b_radius);
 
+/* The radius of the largest circle about a shape's position that it holds; negative if none. */
+double qs_inner_radius(const qs_shape *shape);
+
 /* Between the closest pieces of two shapes, or the deepest. */
 qs_gap qs_shape_gap(const qs_shape *a, const qs_shape *b);
 

@@ -3,6 +3,10 @@
 
 #include "geometry/orient.h"
 
+enum {
+    FEW_VERTICES = 12
+};
+
 static bool all_outside(qs_vec2 from, qs_vec2 to, const qs_hull *hull)
 {
     for (uint32_t i = 0; i < hull->count; i++)
@@ -11,17 +15,37 @@ static bool all_outside(qs_vec2 from, qs_vec2 to, const qs_hull *hull)
     return true;
 }
 
-static bool an_edge_separates(const qs_hull *edges, const qs_hull *other)
+/* How far inside an edge the deepest vertex is, times the edge's length. Without a branch for each
+ * vertex this is faster than stopping early. */
+static double deepest(qs_vec2 from, qs_vec2 to, const qs_hull *hull)
 {
-    for (uint32_t i = 0; edges->count > 1 && i < edges->count; i++)
-        if (all_outside(qs_vertex(edges, i), qs_vertex_after(edges, i), other))
+    qs_vec2 edge = qs_sub(to, from);
+    double most = -INFINITY;
+    for (uint32_t i = 0; i < hull->count; i++)
+        most = qs_max(most, qs_cross(edge, qs_sub(qs_vertex(hull, i), from)));
+    return most;
+}
+
+/* Only a depth within `doubt` of zero needs exact arithmetic. */
+static bool an_edge_separates(const qs_hull *edges, const qs_hull *other, double doubt)
+{
+    qs_vec2 from = qs_vertex(edges, edges->count - 1);
+    for (uint32_t i = 0; edges->count > 1 && i < edges->count; i++) {
+        qs_vec2 to = qs_vertex(edges, i);
+        double depth = other->count <= FEW_VERTICES ? deepest(from, to, other) : 0;
+        if (!(depth > doubt) && (depth < -doubt || all_outside(from, to, other)))
             return true;
+        from = to;
+    }
     return false;
 }
 
 bool qs_hulls_meet(const qs_hull *a, const qs_hull *b)
 {
-    return qs_rects_meet(a->box, b->box) && !an_edge_separates(a, b) && !an_edge_separates(b, a);
+    qs_rect both = qs_rect_union(a->box, b->box);
+    double doubt = 0x1p-49 * (both.max.x - both.min.x) * (both.max.y - both.min.y);
+    return !qs_rects_beyond(a->box, b->box, 0) && !an_edge_separates(a, b, doubt) &&
+           !an_edge_separates(b, a, doubt);
 }
 
 /* Near the start of an edge, or beside it. Its end is the start of the next. */
@@ -60,13 +84,17 @@ bool qs_edges_near(const qs_hull *a, const qs_hull *b, double distance)
     return a_vertex_is_near(b, a, distance) || (b->count > 1 && a_vertex_is_near(a, b, distance));
 }
 
+static bool hulls_touch(const qs_hull *a, const qs_hull *b, double reach)
+{
+    return !qs_rects_beyond(a->box, b->box, reach) &&
+           (qs_hulls_meet(a, b) || qs_edges_near(a, b, reach));
+}
+
 static bool hull_touches(const qs_hull *hull, double radius, const qs_shape *shape)
 {
-    double reach = radius + shape->radius;
     for (uint32_t i = 0; i < qs_piece_count(shape); i++) {
         qs_hull piece = qs_piece_of(shape, i);
-        if (!qs_rects_beyond(hull->box, piece.box, reach) &&
-            (qs_hulls_meet(hull, &piece) || qs_edges_near(hull, &piece, reach)))
+        if (hulls_touch(hull, &piece, radius + shape->radius))
             return true;
     }
     return false;
@@ -74,6 +102,11 @@ static bool hull_touches(const qs_hull *hull, double radius, const qs_shape *sha
 
 bool qs_solids_touch(const qs_shape *a, const qs_shape *b)
 {
+    if (qs_piece_count(a) == 1 && qs_piece_count(b) == 1) {
+        qs_hull first = qs_outline_of(a);
+        qs_hull second = qs_outline_of(b);
+        return hulls_touch(&first, &second, a->radius + b->radius);
+    }
     qs_rect b_box = qs_outline_of(b).box;
     for (uint32_t i = 0; i < qs_piece_count(a); i++) {
         qs_hull piece = qs_piece_of(a, i);

@@ -15,8 +15,8 @@ typedef struct column {
 
 static const column columns[] = {
     COLUMN(position), COLUMN(next),   COLUMN(velocity), COLUMN(leash_min), COLUMN(leash_max),
-    COLUMN(box),      COLUMN(bounds), COLUMN(extent),   COLUMN(flags),     COLUMN(traits),
-    COLUMN(filter),   COLUMN(id),     COLUMN(body),
+    COLUMN(box),      COLUMN(bounds), COLUMN(extent),   COLUMN(inner),     COLUMN(flags),
+    COLUMN(traits),   COLUMN(filter), COLUMN(id),       COLUMN(body),
 };
 
 static char *items_of(const qs_bodies *bodies, const column *which)

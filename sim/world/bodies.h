@@ -67,6 +67,7 @@ typedef struct qs_bodies {
 
     qs_rect *bounds; /* of its shape, relative to its position */
     double *extent;  /* the radius of its bounding circle */
+    float *inner;    /* of a circle well inside its shape, which may be negative */
     uint8_t *flags, *traits;
     qs_filter *filter;
     qs_body_id *id;

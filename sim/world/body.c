@@ -63,6 +63,15 @@ static uint8_t flags_for(const qs_world *world, const qs_body_def *def)
                      (blocker ? QS_IS_BLOCKER : 0) | (def->on_hit ? QS_IS_REACTIVE : 0));
 }
 
+/* Only filled shapes are sure to touch when their inner circles do. */
+static float inner_radius(const qs_world *world, qs_shape shape)
+{
+    double radius = shape.core ? qs_inner_radius(&shape) : shape.radius;
+    if (radius <= 0 || world->settings.narrowphase != QS_SOLID)
+        return -INFINITY;
+    return (float)qs_min(0.999 * radius, 1e38);
+}
+
 static void fill(qs_world *world, uint32_t index, const qs_body_def *def, qs_core *core)
 {
     qs_bodies *bodies = &world->bodies;
@@ -81,6 +90,7 @@ static void fill(qs_world *world, uint32_t index, const qs_body_def *def, qs_cor
     qs_bodies_turn(bodies, index, def->angle);
     /* A shape's bounding circle is a little generous, so that its rounding never decides. */
     bodies->extent[index] = core ? (core->extent + def->radius) * (1 + 0x1p-20) : def->radius;
+    bodies->inner[index] = inner_radius(world, (qs_shape){core, def->radius, {0, 0}});
     bodies->filter[index] = (qs_filter){qs_bit(def->layer), def->collides_with};
     bodies->flags[index] = flags_for(world, def);
     world->bodies.any_flags |= bodies->flags[index];

@@ -7,20 +7,13 @@ bool qs_pair_touches(const qs_world *world, uint32_t a, uint32_t b)
     const qs_bodies *bodies = &world->bodies;
     if (!((bodies->flags[a] | bodies->flags[b]) & QS_IS_SHAPED))
         return true;
+    double inner = (double)bodies->inner[a] + bodies->inner[b];
+    if (qs_circles_touch(bodies->position[a], bodies->position[b], inner * fabs(inner)))
+        return true;
     qs_shape first = qs_shape_at(bodies, a, bodies->position[a]);
     qs_shape second = qs_shape_at(bodies, b, bodies->position[b]);
     /* Always in creation order, so that the answer cannot depend on who asks. */
     return a < b ? world->touch(&first, &second) : world->touch(&second, &first);
-}
-
-qs_gap qs_pair_gap(const qs_world *world, uint32_t a, uint32_t b)
-{
-    const qs_bodies *bodies = &world->bodies;
-    qs_shape first = qs_shape_at(bodies, a, bodies->position[a]);
-    qs_shape second = qs_shape_at(bodies, b, bodies->position[b]);
-    if (!first.core && !second.core)
-        return qs_circle_gap(first.position, first.radius, second.position, second.radius);
-    return qs_shape_gap(&first, &second);
 }
 
 static void hit(qs_world *world, uint32_t index, double t)
@@ -53,10 +46,11 @@ bool qs_pair_hits(qs_world *world, uint64_t key, double t)
 static void note_early_begin(qs_world *world, uint64_t key, double t)
 {
     qs_events *events = &world->events;
-    qs_gap gap = qs_pair_gap(world, qs_key_a(key), qs_key_b(key));
-    qs_event begin = {
-        QS_BEGIN,  world->bodies.id[qs_key_a(key)], world->bodies.id[qs_key_b(key)], t, gap.point,
-        gap.normal};
+    qs_event begin = {.type = QS_BEGIN,
+                      .a = world->bodies.id[qs_key_a(key)],
+                      .b = world->bodies.id[qs_key_b(key)],
+                      .t = t};
+    qs_locate(&world->bodies, key, &begin);
     qs_check_memory(world, QS_PUSH(&events->early, begin) &&
                                qs_queue_push(&events->early_order,
                                              (qs_timed){t, key, events->early.count - 1}));

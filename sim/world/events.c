@@ -83,19 +83,6 @@ static bool gather_changes(qs_world *world)
            merge_changes(changes, recent);
 }
 
-static void locate(const qs_world *world, uint64_t key, qs_event *event)
-{
-    const qs_bodies *bodies = &world->bodies;
-    uint32_t a = qs_key_a(key);
-    uint32_t b = qs_key_b(key);
-    qs_gap gap = (bodies->flags[a] | bodies->flags[b]) & QS_IS_SHAPED
-                     ? qs_pair_gap(world, a, b)
-                     : qs_circle_gap(bodies->position[a], bodies->extent[a], bodies->position[b],
-                                     bodies->extent[b]);
-    event->point = gap.point;
-    event->normal = gap.normal;
-}
-
 /* Begins and ends alternate at random, so the begins of a batch are listed, not branched on. */
 static size_t write_batch(const qs_world *world, const qs_change *changes, size_t count,
                           qs_event *events)
@@ -113,7 +100,7 @@ static size_t write_batch(const qs_world *world, const qs_change *changes, size_
         begun += change.type == QS_BEGIN;
     }
     for (size_t i = 0; i < begun; i++)
-        locate(world, changes[begins[i]].key, &events[begins[i]]);
+        qs_locate(&world->bodies, changes[begins[i]].key, &events[begins[i]]);
     return begun;
 }
 

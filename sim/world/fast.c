@@ -17,31 +17,43 @@ typedef struct flight {
     size_t pool_start;  /* of its own list of blockers */
 } flight;
 
+static uint32_t ceil_of(double count)
+{
+    uint32_t whole = (uint32_t)count;
+    return whole + (whole < count);
+}
+
 /* Lists the neighbours near its line from this sub-step on, with the sub-steps at which it passes
  * them. Without that, a long flight would test all of them at every sub-step. */
-static void find_prospects(qs_world *world, flight *trip)
+static void find_prospects(qs_world *world, flight *trip, qs_vec2 from)
 {
     const qs_bodies *bodies = &world->bodies;
-    qs_vec2 from = bodies->position[trip->walls.body];
-    double drift = 0x1p-28 * (fabs(from.x) + fabs(from.y) +
-                              (fabs(trip->stride.x) + fabs(trip->stride.y)) *
-                                  qs_min(trip->steps, MOST_SUBSTEPS));
+    qs_vec2 stride = trip->stride;
+    double squared_stride = qs_dot(stride, stride);
+    double left = qs_min(trip->steps, MOST_SUBSTEPS);
+    double rounding =
+        0x1p-28 * (fabs(from.x) + fabs(from.y) + (fabs(stride.x) + fabs(stride.y)) * left);
+    uint32_t next_test = UINT32_MAX;
     world->prospects.count = 0;
-    trip->next_test = trip->step;
     const qs_link *link;
     QS_EACH_LINK (link, &world->neighbours, trip->walls.body) {
         double reach =
             (bodies->extent[trip->walls.body] + bodies->extent[link->other]) * (1 + 0x1p-20) +
-            drift;
-        qs_window near =
-            qs_circle_window(qs_sub(bodies->position[link->other], from), reach, trip->stride);
-        if (near.first <= MOST_SUBSTEPS)
-            qs_check_memory(
-                world, QS_PUSH(&world->prospects,
-                               (qs_prospect){
-                                   link->other, link->pair, trip->step + (uint32_t)near.first,
-                                   trip->step + 1 + (uint32_t)qs_min(near.last, MOST_SUBSTEPS)}));
+            rounding;
+        qs_vec2 offset = qs_sub(bodies->position[link->other], from);
+        double across = qs_cross(stride, offset);
+        if (across * across > reach * reach * squared_stride)
+            continue;
+        qs_window near = qs_circle_window(offset, reach, stride);
+        if (!(near.first <= left))
+            continue;
+        qs_prospect prospect = {link->other, link->pair, trip->step + ceil_of(near.first),
+                                trip->step + (uint32_t)qs_min(near.last, left)};
+        if (prospect.first <= prospect.last &&
+            qs_check_memory(world, QS_PUSH(&world->prospects, prospect)))
+            next_test = prospect.first < next_test ? prospect.first : next_test;
     }
+    trip->next_test = next_test;
 }
 
 static bool touches(const qs_world *world, uint32_t body, uint32_t other)
@@ -59,10 +71,10 @@ static void find_met(qs_world *world, flight *trip)
     trip->next_test = UINT32_MAX;
     for (size_t i = 0; i < world->prospects.count; i++) {
         const qs_prospect *near = &world->prospects.items[i];
-        if (near->last < trip->step)
-            continue;
-        trip->next_test = near->first < trip->next_test ? near->first : trip->next_test;
-        if (near->first <= trip->step && touches(world, trip->walls.body, near->other))
+        if (near->last > trip->step && near->first < trip->next_test)
+            trip->next_test = near->first;
+        if (near->first <= trip->step && trip->step <= near->last &&
+            touches(world, trip->walls.body, near->other))
             qs_check_memory(world, QS_PUSH(met, qs_pair_key(near->other, near->pair)));
     }
     if (met->count > 1)
@@ -112,9 +124,26 @@ static void take_substep(qs_world *world, flight *trip)
         return;
     if (trip->step == 1 || !qs_equal(to, straight) ||
         walls->rests[QS_X] + walls->rests[QS_Y] != trip->rests)
-        find_prospects(world, trip);
+        find_prospects(world, trip, to);
     trip->rests = walls->rests[QS_X] + walls->rests[QS_Y];
     test_neighbours(world, trip);
+}
+
+/* Takes the sub-steps in which nothing can happen, short of the last. */
+static void coast(qs_world *world, flight *trip)
+{
+    uint32_t body = trip->walls.body;
+    if (world->paths.wanted || world->blockers.first.items[body] ||
+        (world->bodies.traits[body] & QS_SPINS))
+        return;
+    uint32_t step = trip->step;
+    uint32_t until = (uint32_t)qs_min(qs_min(trip->steps, MOST_SUBSTEPS), trip->next_test);
+    qs_vec2 at = world->bodies.position[body];
+    for (; step < until && qs_walls_are_clear(&trip->walls, qs_add(at, trip->stride)); step++)
+        at = qs_add(at, trip->stride);
+    world->bodies.position[body] = at;
+    world->stats.substeps += step - trip->step;
+    trip->step = step;
 }
 
 /* With both axes at rest and no spin, the sub-steps that remain would all be the same. */
@@ -130,11 +159,13 @@ static void move_fast(qs_world *world, uint32_t body)
 {
     qs_vec2 move = qs_divide(world->bodies.velocity[body], world->tick_rate);
     double steps = ceil(qs_min((fabs(move.x) + fabs(move.y)) / world->settings.step, 1e308));
-    flight trip = {.walls = qs_walls_of(world, body),
-                   .stride = qs_divide(move, steps),
-                   .steps = steps,
-                   .step = 1,
-                   .pool_start = world->blockers.pool.count};
+    flight trip;
+    qs_walls_start(&trip.walls, world, body);
+    trip.stride = qs_divide(move, steps);
+    trip.steps = steps;
+    trip.step = trip.next_test = 1;
+    trip.rests = 0;
+    trip.pool_start = world->blockers.pool.count;
     for (; !is_over(world, &trip); trip.step++) {
         if (steps > MOST_SUBSTEPS && qs_is_zero(trip.stride)) {
             /* It only spins now, and walls have spared it the limit: finish the turn at once. */
@@ -147,6 +178,7 @@ static void move_fast(qs_world *world, uint32_t body)
                           "raise pipeline.step");
             return;
         }
+        coast(world, &trip);
         take_substep(world, &trip);
     }
     qs_clear_flags(&world->bodies, body, QS_IS_FAST);

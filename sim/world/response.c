@@ -63,10 +63,7 @@ qs_vec2 qs_clamp_for_blockers(const qs_world *world, uint32_t body, qs_vec2 from
 /* A concave shape can touch in several places, and each has a normal. */
 static void push_normals(qs_world *world, const qs_shape *own, const qs_shape *blocker)
 {
-    qs_gap closest = own->core || blocker->core ? qs_shape_gap(own, blocker)
-                                                : qs_circle_gap(own->position, own->radius,
-                                                                blocker->position, blocker->radius);
-    qs_check_memory(world, QS_PUSH(&world->normals, closest.normal));
+    qs_check_memory(world, QS_PUSH(&world->normals, qs_shape_gap(own, blocker).normal));
     if (qs_piece_count(own) == 1 && qs_piece_count(blocker) == 1)
         return;
     for (uint32_t i = 0; i < qs_piece_count(own); i++) {

@@ -27,7 +27,8 @@ static void move_slow(qs_world *world, uint32_t body)
     qs_vec2 to = bodies->next[body];
     if (world->settings.response == QS_SLIDE)
         to = qs_respond(world, body, from, to, body);
-    qs_walls walls = qs_walls_of(world, body);
+    qs_walls walls;
+    qs_walls_start(&walls, world, body);
     bodies->next[body] =
         qs_walls_are_clear(&walls, to) ? to : qs_step_past_walls(world, &walls, from, to, body);
     qs_turn(world, body, 1);

@@ -89,9 +89,7 @@ static double time_to_part(const qs_world *world, uint64_t key)
     double skin = qs_skin(&a, &b);
     qs_shape first = {a.core, a.radius, a.position};
     qs_shape second = {b.core, b.radius, b.position};
-    double gap = a.core || b.core
-                     ? qs_shape_gap(&first, &second).distance
-                     : qs_length(qs_sub(b.position, a.position)) - (a.radius + b.radius);
+    double gap = qs_shape_gap(&first, &second).distance;
     if (fabs(gap) > 2 * skin)
         return gap < 0 ? 0 : AT_ONCE;
     double speed =
@@ -180,10 +178,10 @@ static void test_candidates(qs_world *world)
 
 static void start_course(qs_world *world, uint32_t body, qs_leg *leg)
 {
-    qs_course course = {.walls = qs_walls_of(world, body),
-                        .wanted = leg->rate,
+    qs_course course = {.wanted = leg->rate,
                         .limits = QS_EVERYWHERE,
                         .first_normal = (uint32_t)world->normals.count};
+    qs_walls_start(&course.walls, world, body);
     if (world->settings.response == QS_CLAMP)
         course.limits = (qs_rect){qs_clamp_for_blockers(world, body, leg->from, course.limits.min),
                                   qs_clamp_for_blockers(world, body, leg->from, course.limits.max)};

@@ -7,16 +7,6 @@ bool qs_tiles_near(const qs_world *world, qs_rect places, qs_rect bounds)
     return qs_grid_near(&world->grid, qs_rect_sum(places, bounds), 0.125);
 }
 
-qs_walls qs_walls_of(const qs_world *world, uint32_t body)
-{
-    qs_rect bounds = qs_turning_bounds(&world->bodies, body);
-    qs_walls walls = {
-        .body = body, .room = qs_room_for(world, bounds), .has_tiles = world->grid.solid != NULL};
-    if (walls.has_tiles)
-        walls.tile_box = qs_tile_box_of(&world->grid, bounds);
-    return walls;
-}
-
 void qs_walls_hit(qs_world *world, qs_walls *walls, qs_axis axis)
 {
     qs_vec2 *velocity = &world->bodies.velocity[walls->body];

@@ -30,7 +30,16 @@ typedef struct qs_walls {
     bool ended;    /* on_wall has stopped or removed the body */
 } qs_walls;
 
-qs_walls qs_walls_of(const qs_world *world, uint32_t body);
+static inline void qs_walls_start(qs_walls *walls, const qs_world *world, uint32_t body)
+{
+    qs_rect bounds = qs_turning_bounds(&world->bodies, body);
+    walls->body = body;
+    walls->room = qs_room_for(world, bounds);
+    walls->has_tiles = world->grid.solid != NULL;
+    walls->rests[QS_X] = walls->rests[QS_Y] = walls->ended = false;
+    if (walls->has_tiles)
+        walls->tile_box = qs_tile_box_of(&world->grid, bounds);
+}
 
 /* A quick look that spares most sub-steps the full test. */
 static inline bool qs_walls_are_clear(const qs_walls *walls, qs_vec2 to)

@@ -251,7 +251,24 @@ void qs_advance_swept(qs_world *world);
 
 /* ---- contacts.c: exact tests, and what a hit does ---- */
 bool qs_pair_touches(const qs_world *world, uint32_t a, uint32_t b);
-qs_gap qs_pair_gap(const qs_world *world, uint32_t a, uint32_t b);
+
+/* Gives a begin its point and normal. */
+static inline void qs_locate(const qs_bodies *bodies, uint64_t key, qs_event *begin)
+{
+    uint32_t a = qs_key_a(key);
+    uint32_t b = qs_key_b(key);
+    qs_gap gap;
+    if ((bodies->flags[a] | bodies->flags[b]) & QS_IS_SHAPED) {
+        qs_shape first = qs_shape_at(bodies, a, bodies->position[a]);
+        qs_shape second = qs_shape_at(bodies, b, bodies->position[b]);
+        gap = qs_shape_gap(&first, &second);
+    } else {
+        gap = qs_circle_gap(bodies->position[a], bodies->extent[a], bodies->position[b],
+                            bodies->extent[b]);
+    }
+    begin->point = gap.point;
+    begin->normal = gap.normal;
+}
 
 /* Records that a pair touches at time `t`, on the way to its final positions. */
 void qs_pair_found(qs_world *world, uint32_t pair, double t);
