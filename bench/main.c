@@ -1,6 +1,8 @@
-/* Races the engine against other libraries, and against itself, in one process. */
+/* Races the engine against other libraries, and against itself. */
 #include <getopt.h>
 #include <stdio.h>
+#include <sys/wait.h>
+#include <unistd.h>
 
 #include "base/clock.h"
 #include "base/error.h"
@@ -112,6 +114,21 @@ static int run(const workload *it, const bench_options *options, const char *fol
     return disagreed ? EXIT_DISAGREED : EXIT_BAD_USAGE;
 }
 
+/* Each race gets a fresh heap. The peers allocate body by body, and would suffer from the holes
+ * that earlier races left. */
+static int run_apart(const workload *it, const bench_options *options, const char *folder)
+{
+    int status;
+    fflush(stdout);
+    pid_t child = fork();
+    if (child == 0)
+        exit(run(it, options, folder));
+    if (child > 0 && waitpid(child, &status, 0) == child && WIFEXITED(status))
+        return WEXITSTATUS(status);
+    fprintf(stderr, "ratios: %s did not finish; memory may have run out\n", it->name);
+    return EXIT_BAD_USAGE;
+}
+
 int main(int argc, char **argv)
 {
     bench_options options = {0};
@@ -122,6 +139,6 @@ int main(int argc, char **argv)
     int status = EXIT_SUCCESS;
     for (const workload *it = workloads; it->name && status == EXIT_SUCCESS; it++)
         if (is_chosen(it, names))
-            status = run(it, &options, argv[optind]);
+            status = run_apart(it, &options, argv[optind]);
     return status;
 }
