@@ -18,11 +18,12 @@ enum {
 
 typedef struct frame_list {
     qs_saved_frames frames;
-    size_t timed;
+    size_t count, timed;
 } frame_list;
 
 typedef struct reader {
     QS_ARRAY(frame_list) lists;
+    qs_frame_visitor visitor; /* zero if the frames are kept */
 
     /* The first bad frame is reported last: the file may be of a newer format, or no result. */
     qs_status frame_status;
@@ -67,13 +68,15 @@ static qs_status read_times(qs_field times, uint64_t *ns)
     return QS_OK;
 }
 
-static qs_status read_frame(json_t *value, const char *place, frame_list *list, qs_error *error)
+static qs_status read_frame(reader *in, size_t number, json_t *value, const char *place)
 {
+    frame_list *list = &in->lists.items[number];
+    qs_error *error = &in->frame_error;
     qs_field field = qs_root(value, place, error);
     qs_saved_frame frame = {0};
     if (!json_is_object(value))
         return QS_MISMATCH(field, "an object");
-    if (list->frames.count == QS_MAX_FRAMES)
+    if (list->count == QS_MAX_FRAMES)
         return QS_REFUSE(field, "is past the limit of %d frames", QS_MAX_FRAMES);
     QS_TRY(qs_require(&field, "hash"));
     QS_TRY(read_hash(qs_member(&field, "hash"), &frame.hash));
@@ -82,19 +85,24 @@ static qs_status read_frame(json_t *value, const char *place, frame_list *list, 
         QS_TRY(read_times(qs_member(&field, "ns"), frame.measures.ns));
         list->timed++;
     }
-    return QS_PUSH(&list->frames, frame) ? QS_OK : QS_OUT_OF_MEMORY(error);
+    list->count++;
+    bool taken = in->visitor.visit ? in->visitor.visit(in->visitor.context, number, &frame)
+                                   : QS_PUSH(&list->frames, frame);
+    return taken ? QS_OK : QS_OUT_OF_MEMORY(error);
 }
 
-static qs_status parse_frame(qs_text *text, uint64_t line, frame_list *list, qs_error *error)
+static qs_status parse_frame(reader *in, size_t list, qs_text *text, uint64_t line)
 {
+    qs_error *error = &in->frame_error;
     char place[96];
-    snprintf(place, sizeof place, "frames[%zu], from line %" PRIu64, list->frames.count, line);
+    snprintf(place, sizeof place, "frames[%zu], from line %" PRIu64, in->lists.items[list].count,
+             line);
     json_t *value = NULL;
     qs_status status = qs_json_parse_line(text->items, text->count, &value, error);
     if (status != QS_OK)
         qs_error_prepend(error, "%s: ", place);
     else if (value)
-        status = read_frame(value, place, list, error);
+        status = read_frame(in, list, value, place);
     json_decref(value);
     return status;
 }
@@ -107,7 +115,7 @@ static qs_status take_frame(void *context, size_t list, uint64_t line, qs_text *
         if (!QS_PUSH(&in->lists, (frame_list){0}))
             return QS_OUT_OF_MEMORY(error);
     if (in->frame_status == QS_OK)
-        in->frame_status = parse_frame(text, line, &in->lists.items[list], &in->frame_error);
+        in->frame_status = parse_frame(in, list, text, line);
     return QS_OK;
 }
 
@@ -132,10 +140,11 @@ static qs_status read_result(reader *in, qs_field field, qs_saved_results *resul
     if (in->frame_status != QS_OK)
         return QS_OK;
     frame_list *list = frames_of(in, frames.value);
-    if (!list || list->frames.count == 0)
+    if (!list || list->count == 0)
         return QS_REFUSE(frames, "is empty; a result has at least one frame");
     result.frames = list->frames;
-    result.timed = list->timed == list->frames.count;
+    result.timed = list->timed == list->count;
+    result.list = (size_t)(list - in->lists.items);
     if (!QS_PUSH(results, result))
         return QS_OUT_OF_MEMORY(field.error);
     json_incref(result.document);
@@ -168,9 +177,10 @@ static qs_status parse_outline(const char *path, reader *in, json_t **document, 
     return status;
 }
 
-qs_status qs_results_load(const char *path, qs_saved_results *results, qs_error *error)
+qs_status qs_results_scan(const char *path, qs_frame_visitor visitor, qs_saved_results *results,
+                          qs_error *error)
 {
-    reader in = {0};
+    reader in = {.visitor = visitor};
     json_t *document = NULL;
     const char *source = qs_input_label(path);
     qs_status status = parse_outline(path, &in, &document, error);
@@ -183,6 +193,11 @@ qs_status qs_results_load(const char *path, qs_saved_results *results, qs_error 
         free(in.lists.items[i].frames.items);
     free(in.lists.items);
     return status;
+}
+
+qs_status qs_results_load(const char *path, qs_saved_results *results, qs_error *error)
+{
+    return qs_results_scan(path, (qs_frame_visitor){0}, results, error);
 }
 
 void qs_saved_result_free(qs_saved_result *result)

@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "io/text.h"
+#include "tools/view/report.h"
 #include "tools/view/top_keys.h"
 
 static qs_status refuse_audit(const qs_view_request *request, qs_view_notes *notes, qs_error *error)
@@ -15,7 +16,11 @@ static qs_status refuse_audit(const qs_view_request *request, qs_view_notes *not
 
 /* The first row whose key the file has is its kind. */
 static const qs_view_kind kinds[] = {
+    {"gate", "a gate's verdict", qs_view_gate},
+    {"hunt", "a hunt", qs_view_hunt},
     {"findings", "an audit", refuse_audit},
+    {"results", "a result", qs_view_result},
+    {"scenario", "a result", qs_view_result},
     {NULL, "a scenario or trace", refuse_audit},
 };
 

@@ -1,0 +1,93 @@
+#include "tools/view/form.h"
+
+#include <string.h>
+
+#define LARGEST_NUMBER 1e150
+
+static qs_status check_number(qs_field field)
+{
+    double value = 0;
+    QS_TRY(qs_read_number(field, QS_NOT_NEGATIVE, &value));
+    return value <= LARGEST_NUMBER ? QS_OK : QS_MISMATCH(field, "at most 1e150");
+}
+
+static qs_status check_text(qs_field field, const char *const *words)
+{
+    const char *text = NULL;
+    int index = 0;
+    if (!words)
+        return qs_read_text(field, &text);
+    QS_TRY(qs_read_word(field, words, &index));
+    return json_string_set(field.value, words[index]) == 0 ? QS_OK : QS_OUT_OF_MEMORY(field.error);
+}
+
+static qs_status check_range(qs_field field)
+{
+    double ends[2] = {0};
+    QS_TRY(qs_read_numbers(field, "[min, max]", QS_NOT_NEGATIVE, 2, ends));
+    if (ends[0] > ends[1])
+        return QS_REFUSE(field, "ends before it starts");
+    return check_number(qs_item(&field, 1));
+}
+
+static qs_status check_list(qs_field list, const qs_form *form)
+{
+    size_t count = 0;
+    QS_TRY(qs_read_list(list, &count));
+    if (count == 0 && form->filled)
+        return QS_REFUSE(list, "is empty, so there is nothing to show");
+    for (size_t i = 0; i < count; i++)
+        QS_TRY(form->members ? qs_conform(qs_item(&list, i), form->members)
+                             : check_number(qs_item(&list, i)));
+    return QS_OK;
+}
+
+static qs_status check_member(qs_field field, const qs_form *form)
+{
+    bool flag = false;
+    switch (form->type) {
+    case QS_FORM_NUMBER:
+        return check_number(field);
+    case QS_FORM_FLAG:
+        return qs_read_bool(field, &flag);
+    case QS_FORM_TEXT:
+        return check_text(field, form->words);
+    case QS_FORM_RANGE:
+        return check_range(field);
+    case QS_FORM_OBJECT:
+        return qs_conform(field, form->members);
+    default:
+        return check_list(field, form);
+    }
+}
+
+static void prune(json_t *object, const qs_form *members)
+{
+    const char *key = NULL;
+    json_t *value = NULL;
+    void *next = NULL;
+    json_object_foreach_safe(object, next, key, value)
+    {
+        const qs_form *form = members;
+        while (form->key && strcmp(form->key, key) != 0)
+            form++;
+        if (!form->key || (form->optional && json_is_null(value)))
+            json_object_del(object, key);
+    }
+}
+
+qs_status qs_conform(qs_field object, const qs_form *members)
+{
+    if (!json_is_object(object.value))
+        return QS_MISMATCH(object, "an object");
+    if (!members)
+        return QS_OK;
+    prune(object.value, members);
+    for (const qs_form *form = members; form->key; form++) {
+        if (!form->optional)
+            QS_TRY(qs_require(&object, form->key));
+        if (qs_has(&object, form->key))
+            QS_TRY(check_member(qs_member(&object, form->key), form));
+    }
+    return QS_OK;
+}

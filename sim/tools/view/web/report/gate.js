@@ -1,0 +1,219 @@
+// The report on a gate: each scenario's verdict, and its baseline against its result.
+import { chart } from "./chart.js";
+import { lineLayer, ruleLayer } from "./marks.js";
+import { html } from "./nodes.js";
+import { badge, card, chooser, note, numberColumn, opening, section } from "./parts.js";
+import { settingsCard, sideBySide, table } from "./parts.js";
+import { frameAxis, framePoints, frameStops } from "./timeline.js";
+import { amount, change, compact, counted, duration, greatest, titleOf } from "./units.js";
+
+/**
+ * @template T
+ * @typedef {{ baseline: T, result: T }} Both
+ */
+
+/** @typedef {Both<number> & { passed: boolean, first_frame?: number }} Work */
+/** @typedef {Record<string, number[] | undefined>} GateCurves */
+
+/**
+ * @typedef {object} Ruling
+ * @property {string} scenario
+ * @property {"passed" | "failed" | "missing" | "new"} outcome
+ * @property {Both<number>} [frames]
+ * @property {(Both<string> & { setting: string })[]} [settings]
+ * @property {Both<Record<string, number | string>> & { frame: number }} [diverged]
+ * @property {Record<string, Work>} [work]
+ * @property {Both<number> & { passed: boolean, ratio?: number }} [time]
+ * @property {Both<GateCurves> & { frames_per_point: number }} [plot]
+ */
+
+/** @typedef {{ gate: import("./parts.js").Settings, passed: boolean, scenarios: Ruling[] }} Gate */
+
+const GATE_TONES = /** @type {const} */ ({ passed: "good", failed: "bad", missing: "bad", new: "plain" });
+
+const GATE_PLOTS = [
+  { key: "ns", title: "Time", label: "time a frame" },
+  { key: "contacts", title: "Contacts", label: "pairs a frame" },
+  { key: "candidates", title: "Candidates", label: "pairs a frame" },
+  { key: "box_tests", title: "Box tests", label: "tests a frame" },
+  { key: "substeps", title: "Sub-steps", label: "sub-steps a frame" },
+];
+
+/** @param {Ruling} ruling */
+function isFailure({ outcome }) {
+  return GATE_TONES[outcome] === "bad";
+}
+
+/** @param {NonNullable<Ruling["time"]>} time */
+function timeChange({ ratio, baseline, result }) {
+  return ratio === undefined ? change(baseline, result) : change(1, ratio);
+}
+
+/** What a scenario did, to follow its name. @param {Ruling} ruling */
+function describeRuling({ outcome, frames, diverged, work = {}, time }) {
+  if (outcome === "missing") return "is in the baseline, but not in the result";
+  if (outcome === "new") return "has no baseline, so it was not judged";
+  const faults = [
+    diverged && `first diverged in frame ${amount(diverged.frame)}`,
+    frames && frames.baseline !== frames.result &&
+      `ran ${counted(frames.result, "frame")} in place of ${amount(frames.baseline)}`,
+    ...Object.entries(work).map(
+      ([name, { passed, baseline, result }]) =>
+        !passed && `needed more ${titleOf(name).toLowerCase()} (${change(baseline, result)})`,
+    ),
+    time && !time.passed && `took longer (${timeChange(time)})`,
+  ].filter((fault) => typeof fault === "string");
+  if (faults.length > 0) return new Intl.ListFormat("en-GB").format(faults);
+  return outcome === "passed" ? "has the same hashes, and is within every limit" : "failed";
+}
+
+/**
+ * @param {boolean} passed
+ * @param {string} text
+ */
+function judged(passed, text) {
+  return passed ? text : badge("bad", text);
+}
+
+/** @param {Ruling} ruling */
+function checkCard({ frames, work = {}, time }) {
+  const rows = Object.entries(work).map(([name, { baseline, result, passed, first_frame }]) => ({
+    name: titleOf(name),
+    sides: [baseline, result].map(amount),
+    verdict: judged(passed, change(baseline, result)),
+    from: first_frame ? amount(first_frame) : "–",
+  }));
+  if (frames) {
+    const { baseline, result } = frames;
+    const verdict = judged(baseline === result, change(baseline, result));
+    rows.unshift({ name: "Frames", sides: [baseline, result].map(amount), verdict, from: "–" });
+  }
+  if (time) {
+    const sides = [time.baseline, time.result].map(duration);
+    rows.push({ name: "Time, at best", sides, verdict: judged(time.passed, timeChange(time)), from: "–" });
+  }
+  const list = table(rows, [
+    { title: "In all", cell: (row) => row.name },
+    numberColumn("baseline", (row) => row.sides[0]),
+    numberColumn("result", (row) => row.sides[1]),
+    numberColumn("change", (row) => row.verdict),
+    numberColumn("from frame", (row) => row.from),
+  ]);
+  return rows.length > 0 && card("The whole run", [list]);
+}
+
+/** @param {Ruling} ruling */
+function divergenceCard({ diverged }) {
+  if (!diverged) return null;
+  const { frame, baseline, result } = diverged;
+  const changed = Object.keys(baseline).filter((key) => baseline[key] !== result[key]);
+  /** @param {number | string} value */
+  const show = (value) => (typeof value === "string" ? html("code", {}, [value]) : amount(value));
+  return card(`Frame ${amount(frame)}, the first to diverge`, [
+    table(changed, [
+      { title: "What differs", cell: titleOf },
+      numberColumn("baseline", (key) => show(baseline[key])),
+      numberColumn("result", (key) => show(result[key])),
+    ]),
+    changed.length === 1 && note("Every count is the same, but the bodies are in another state."),
+  ]);
+}
+
+/** @param {Ruling} ruling */
+function changedSettingsCard({ settings = [] }) {
+  const list = table(settings, [
+    { title: "Setting", cell: (row) => html("code", {}, [row.setting]) },
+    { title: "Baseline", cell: (row) => row.baseline },
+    { title: "Result", cell: (row) => row.result },
+  ]);
+  return settings.length > 0 && card("Settings that changed", [list]);
+}
+
+/** @param {Ruling} ruling */
+function gateCharts({ plot, frames, diverged }) {
+  if (!plot || !frames) return [];
+  const stride = plot.frames_per_point;
+  const timeline = { frames: Math.min(frames.baseline, frames.result), frames_per_point: stride };
+  const rules = diverged ? [ruleLayer(`diverged in ${amount(diverged.frame)}`, diverged.frame)] : [];
+  const charts = GATE_PLOTS.map(({ key, title, label }) => {
+    const [before, after] = [plot.baseline[key], plot.result[key]];
+    if (!before || !after) return null;
+    // The baseline is a broad band, so that it still shows where the result lies on it.
+    const curves = [
+      { name: "baseline", ink: "ink-faint broad", values: before },
+      { name: "result", ink: "ink-1", values: after },
+    ];
+    const lines = curves.map(({ name, ink, values }) => lineLayer(name, ink, framePoints(timeline, values)));
+    const format = key === "ns" ? duration : compact;
+    return chart({
+      title,
+      x: frameAxis(timeline),
+      y: { label, format, values: [greatest(before), greatest(after)], whole: true },
+      layers: [...lines, ...rules],
+      stops: frameStops(timeline, curves, key === "ns" ? duration : amount),
+    });
+  });
+  return [sideBySide(charts), stride > 1 && note(`Each point is the mean of ${amount(stride)} frames.`)];
+}
+
+/** @param {Ruling} ruling */
+function rulingDetails(ruling) {
+  return [
+    section(ruling.scenario, [
+      html("p", {}, [`It ${describeRuling(ruling)}.`]),
+      sideBySide([checkCard(ruling), divergenceCard(ruling), changedSettingsCard(ruling)]),
+      ...gateCharts(ruling),
+    ]),
+  ];
+}
+
+/** @param {Gate} file */
+function gateOpening({ gate, passed, scenarios }) {
+  const failures = scenarios.filter(isFailure);
+  /** @param {(ruling: Ruling) => unknown} test */
+  const tally = (test) => amount(scenarios.filter(test).length);
+  const judgedCount = scenarios.filter(({ outcome }) => outcome !== "new").length;
+  const timed = gate.max_slowdown !== undefined;
+  return opening({
+    title: `${gate.result} against ${gate.baseline}`,
+    verdict: passed ? badge("good", "passed") : badge("bad", "failed"),
+    answer: failures[0]
+      ? `${amount(failures.length)} of ${counted(judgedCount, "scenario")} failed: ${failures[0].scenario} ${describeRuling(failures[0])}.`
+      : `${counted(judgedCount, "scenario")} kept the same hashes, within the limit on work${timed ? " and time" : ""}.`,
+    figures: [
+      { label: "Passed", value: tally(({ outcome }) => outcome === "passed"), detail: `of ${amount(judgedCount)}` },
+      { label: "Diverged", value: tally(({ diverged }) => diverged), detail: "a hash changed" },
+      {
+        label: "More work",
+        value: tally(({ work = {} }) => Object.values(work).some((counter) => !counter.passed)),
+        detail: `the limit is ${gate.max_work}%`,
+      },
+      timed && { label: "Slower", value: tally(({ time }) => time && !time.passed), detail: `the limit is ${gate.max_slowdown}%` },
+    ],
+  });
+}
+
+/** @param {Gate} file */
+export function gateReport(file) {
+  const rows = file.scenarios;
+  /** @param {string} name */
+  const workColumn = (name) =>
+    numberColumn(titleOf(name).toLowerCase(), (/** @type {Ruling} */ { work }) =>
+      work ? judged(work[name].passed, change(work[name].baseline, work[name].result)) : "–",
+    );
+  /** @param {Ruling} ruling */
+  const hashes = ({ diverged, work }) =>
+    diverged ? badge("bad", `from frame ${amount(diverged.frame)}`) : work ? "same" : "–";
+  const list = chooser(
+    { rows, first: rows.find(isFailure) ?? rows[0], nameOf: (ruling) => ruling.scenario },
+    [
+      { title: "Verdict", cell: ({ outcome }) => badge(GATE_TONES[outcome], outcome) },
+      { title: "Hashes", cell: hashes },
+      ...["candidates", "box_tests", "substeps"].map(workColumn),
+      rows.some(({ time }) => time) &&
+        numberColumn("time", ({ time }) => (time ? judged(time.passed, timeChange(time)) : "–")),
+    ],
+    rulingDetails,
+  );
+  return [gateOpening(file), ...list, section("How it was run", [settingsCard("Gate", file.gate)])];
+}

@@ -1,0 +1,200 @@
+// A result's times. Most frames are cheap, and a few, which search for pairs afresh, are dear; so
+// the two kinds are shown apart, and one scale never has to serve both.
+import { chart } from "./chart.js";
+import { barLayer, overflowLayer, ruleLayer } from "./marks.js";
+import { html } from "./nodes.js";
+import { card, note, numberColumn, section, sideBySide, table } from "./parts.js";
+import { frameAxis, framePoints, frameStops, spanOf } from "./timeline.js";
+import { amount, compact, counted, duration, greatest, percent, sum, times } from "./units.js";
+
+/** @typedef {import("./timeline.js").Timeline} Timeline */
+/** @typedef {{ median: number, p95: number, p99: number, max: number, mean: number }} Spread */
+/** @typedef {Record<string, number[]>} Curves by stage, and "total" */
+/** @typedef {{ from: number, to: number, frames: number, ns: Record<string, number> }} Bin */
+
+/**
+ * @typedef {object} Times
+ * @property {Record<string, Spread>} spreads
+ * @property {Curves} dearest the dearest frame of each point
+ * @property {Curves} [mean] if a point is several frames
+ * @property {Bin[]} bins the frames by their total, with each stage's sum; none is empty
+ */
+
+const STAGES = ["move", "broadphase", "narrowphase", "events"].map((name, index) => ({
+  name,
+  ink: `ink-${index + 1}`,
+}));
+
+/** A frame is dear from about this many times the median. */
+const DEAR = 2;
+
+/** @param {Bin[]} bins */
+function groupOf(bins) {
+  const frames = sum(bins.map((bin) => bin.frames));
+  /** @param {string} stage */
+  const spent = (stage) => sum(bins.map((bin) => bin.ns[stage]));
+  return { frames, spent };
+}
+
+/** @param {Times} measured */
+function splitByCost({ bins, spreads }) {
+  const limit = DEAR * spreads.total.median;
+  const dear = bins.filter((bin) => limit > 0 && bin.from >= limit);
+  return {
+    all: groupOf(bins),
+    cheap: groupOf(bins.filter((bin) => !dear.includes(bin))),
+    dear: groupOf(dear),
+    from: dear[0]?.from ?? Infinity,
+  };
+}
+
+/** Where the time went, in a sentence or two. @param {Times} measured */
+export function describeTimes(measured) {
+  const { all, dear } = splitByCost(measured);
+  const total = all.spent("total");
+  const median = `The median frame took ${duration(measured.spreads.total.median)}`;
+  if (total === 0) return `${median}.`;
+  const { name } = STAGES.reduce((a, b) => (all.spent(b.name) > all.spent(a.name) ? b : a));
+  const lead = `${median}, and the dearest stage was ${name}, with ${percent(all.spent(name) / total)} of the time.`;
+  if (dear.frames === 0) return lead;
+  return `${lead} ${counted(dear.frames, "dear frame")} took ${percent(dear.spent("total") / total)} of the run.`;
+}
+
+/**
+ * @param {Timeline} timeline
+ * @param {Curves} curves
+ * @param {{ title: string, note: string, top: number, height: number, marked: boolean }} view
+ */
+function stackChart(timeline, curves, view) {
+  const reached = curves.total.map(() => 0);
+  const layers = STAGES.map(({ name, ink }) => {
+    const blocks = curves[name].map((value, index) => {
+      const low = reached[index];
+      reached[index] += value;
+      return { ...spanOf(timeline, index), low, high: low + value };
+    });
+    return barLayer(name, ink, blocks);
+  });
+  if (view.marked) layers.push(overflowLayer(framePoints(timeline, curves.total)));
+  const readings = [{ name: "total" }, ...[...STAGES].reverse()].map((stage) => ({
+    ...stage,
+    values: curves[stage.name],
+  }));
+  return chart({
+    ...view,
+    x: frameAxis(timeline),
+    y: { label: "time a frame", format: duration, values: [view.top], whole: true },
+    layers,
+    stops: frameStops(timeline, readings, duration),
+  });
+}
+
+/**
+ * @param {Timeline} timeline
+ * @param {Times} measured
+ */
+function frameCharts(timeline, { dearest, mean, spreads }) {
+  const { median, p95, max } = spreads.total;
+  // One stall must not flatten the rest: the axis covers all but the few wildest bars.
+  const sorted = [...dearest.total].sort((a, b) => a - b);
+  const usual = sorted[Math.floor(0.98 * (sorted.length - 1))];
+  const cut = usual > 0 && greatest(sorted) > 3 * usual;
+  const top = cut ? 1.5 * usual : greatest(sorted);
+  const stride = amount(timeline.frames_per_point);
+  const notes = [
+    mean && `Each bar is the dearest of ${stride} frames.`,
+    cut && `An arrow marks a bar that runs off the top; the tallest is ${duration(max)}.`,
+  ];
+  const whole = stackChart(timeline, dearest, {
+    title: "Stage times by frame",
+    note: notes.filter(Boolean).join(" "),
+    top,
+    height: 280,
+    marked: true,
+  });
+  if (mean) {
+    const fitted = Math.min(greatest(mean.total), 2 * Math.max(p95, spreads.total.mean));
+    const view = { title: `Mean of each ${stride} frames`, note: "", height: 200, marked: true };
+    return [whole, stackChart(timeline, mean, { ...view, top: fitted })];
+  }
+  if (median === 0 || top < 3 * DEAR * median) return [whole];
+  const view = { title: "The cheap frames, close up", height: 200, marked: false };
+  const cutOff = "The same bars, with the dear frames cut off at the top.";
+  return [whole, stackChart(timeline, dearest, { ...view, note: cutOff, top: 1.5 * median })];
+}
+
+/** @param {Times} measured */
+function histogram({ bins, spreads }) {
+  const blocks = bins.map(({ from, to, frames }) => ({ from, to, low: 0, high: frames }));
+  const edges = bins.flatMap((bin) => [bin.from, bin.to]);
+  return chart({
+    title: "Frames by cost",
+    x: { label: "time a frame", format: duration, values: edges, log: true },
+    y: { label: "frames", format: compact, values: bins.map((bin) => bin.frames), whole: true },
+    layers: [barLayer("frames", "ink-1", blocks), ruleLayer("median", spreads.total.median)],
+    stops: bins.map(({ from, to, frames }) => ({
+      x: Math.sqrt(from * to),
+      read: () => ({
+        title: `${duration(from)} to ${duration(to)}`,
+        readings: [{ name: "frames", value: amount(frames) }],
+      }),
+    })),
+  });
+}
+
+/** @param {{ name: string, ink?: string }} stage */
+function stageName({ name, ink }) {
+  return ink
+    ? html("span", {}, [html("i", { class: `swatch block ${ink}` }), name])
+    : html("b", {}, ["whole step"]);
+}
+
+/** @type {{ name: string, ink?: string }[]} */
+const STAGE_ROWS = [...STAGES, { name: "total" }];
+
+/** @param {Times} measured */
+function percentileCard(measured) {
+  const { all } = splitByCost(measured);
+  const keys = /** @type {const} */ (["median", "mean", "p95", "p99", "max"]);
+  /** @typedef {(typeof STAGE_ROWS)[number]} Row */
+  return card("Percentiles", [
+    table(STAGE_ROWS, [
+      { title: "Stage", cell: stageName },
+      ...keys.map((key) =>
+        numberColumn(key, (/** @type {Row} */ row) => duration(measured.spreads[row.name][key])),
+      ),
+      numberColumn("share", ({ name }) => percent(all.spent(name) / (all.spent("total") || 1))),
+    ]),
+  ]);
+}
+
+/** @param {Times} measured */
+function costCard(measured) {
+  const { cheap, dear, from } = splitByCost(measured);
+  if (cheap.frames === 0 || dear.frames === 0) return null;
+  /** @type {(group: typeof cheap, stage: string) => number} */
+  const mean = (group, stage) => group.spent(stage) / group.frames;
+  /** @param {string} stage */
+  const ratio = (stage) => (mean(cheap, stage) ? times(mean(dear, stage) / mean(cheap, stage)) : "–");
+  return card("What the dear frames do", [
+    table(STAGE_ROWS, [
+      { title: "Mean time", cell: stageName },
+      numberColumn(`${amount(cheap.frames)} cheap`, ({ name }) => duration(mean(cheap, name))),
+      numberColumn(`${amount(dear.frames)} dear`, ({ name }) => duration(mean(dear, name))),
+      numberColumn("ratio", ({ name }) => ratio(name)),
+    ]),
+    note(`A dear frame took ${duration(from)} or more, at least twice the median.`),
+  ]);
+}
+
+/**
+ * @param {Timeline} timeline
+ * @param {Times} measured
+ */
+export function timeSection(timeline, measured) {
+  return section("Time", [
+    ...frameCharts(timeline, measured),
+    sideBySide([histogram(measured), costCard(measured)]),
+    percentileCard(measured),
+  ]);
+}
