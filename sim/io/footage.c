@@ -67,6 +67,36 @@ qs_status qs_footage_open(const char *path, const char *const *overrides, size_t
     return keep_if_started(footage, status);
 }
 
+static qs_status read_either(qs_json_lines *lines, json_t *first, json_t **document,
+                             qs_footage **footage, qs_error *error)
+{
+    bool trace = false;
+    QS_TRY(is_trace(lines, first, &trace, error));
+    if (!trace)
+        return qs_json_lines_as_document(lines, document, error);
+    *footage = calloc(1, sizeof **footage);
+    if (!*footage)
+        return QS_OUT_OF_MEMORY(error);
+    return keep_if_started(footage, qs_start_trace(*footage, lines, first, error));
+}
+
+qs_status qs_open_document_or_trace(const char *path, json_t **document, qs_footage **trace,
+                                    qs_error *error)
+{
+    json_t *first = NULL;
+    qs_json_lines lines;
+    *document = NULL;
+    *trace = NULL;
+    qs_status status = qs_json_lines_open(path, &lines, error);
+    if (status == QS_OK)
+        status = qs_json_lines_first(&lines, &first, error);
+    if (status == QS_OK)
+        status = read_either(&lines, first, document, trace, error);
+    json_decref(first);
+    qs_json_lines_close(&lines);
+    return status;
+}
+
 qs_status qs_footage_play(const qs_scenario *scenario, qs_footage **footage, qs_error *error)
 {
     *footage = calloc(1, sizeof **footage);

@@ -57,6 +57,11 @@ typedef struct qs_frame {
 qs_status qs_footage_open(const char *path, const char *const *overrides, size_t override_count,
                           qs_footage **footage, qs_error *error);
 
+/* The same for a caller that will edit a scenario itself: gives either a scenario's unchecked
+ * *document or a *trace, and sets the other to NULL. */
+qs_status qs_open_document_or_trace(const char *path, json_t **document, qs_footage **trace,
+                                    qs_error *error);
+
 /* Plays a scenario, which must outlive the footage. Ids are the player's. */
 qs_status qs_footage_play(const qs_scenario *scenario, qs_footage **footage, qs_error *error);
 

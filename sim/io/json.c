@@ -173,3 +173,16 @@ qs_status qs_json_load(const char *path, json_t **document, qs_error *error)
     free(text.items);
     return status;
 }
+
+bool qs_json_nests_within(json_t *value, size_t depth)
+{
+    if (depth == 0)
+        return !json_is_array(value) && !json_is_object(value);
+    for (size_t i = 0; i < json_array_size(value); i++)
+        if (!qs_json_nests_within(json_array_get(value, i), depth - 1))
+            return false;
+    for (void *at = json_object_iter(value); at; at = json_object_iter_next(value, at))
+        if (!qs_json_nests_within(json_object_iter_value(at), depth - 1))
+            return false;
+    return true;
+}

@@ -18,4 +18,7 @@ qs_status qs_json_parse(char *text, size_t length, json_t **document, qs_error *
  * error gives the column alone. */
 qs_status qs_json_parse_line(char *text, size_t length, json_t **value, qs_error *error);
 
+/* Whether it has no more than `depth` levels of lists and objects. */
+bool qs_json_nests_within(json_t *value, size_t depth);
+
 #endif

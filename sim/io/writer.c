@@ -162,12 +162,21 @@ void qs_write_text(qs_writer *writer, const char *key, const char *text)
     qs_output_write(writer->output, "\"", 1);
 }
 
+/* For a one-line object, with a key that may be any text. */
+static void write_member(qs_writer *writer, const char *key, json_t *value)
+{
+    qs_write_text(writer, NULL, key);
+    qs_output_write(writer->output, ": ", 2);
+    writer->levels[writer->depth].has_items = false; /* so that no comma comes first */
+    qs_write_json(writer, NULL, value);
+}
+
 void qs_write_json(qs_writer *writer, const char *key, json_t *value)
 {
     if (json_is_object(value)) {
         qs_begin_object(writer, key, QS_ONE_LINE);
         for (void *at = json_object_iter(value); at; at = json_object_iter_next(value, at))
-            qs_write_json(writer, json_object_iter_key(at), json_object_iter_value(at));
+            write_member(writer, json_object_iter_key(at), json_object_iter_value(at));
         qs_end(writer);
     } else if (json_is_array(value)) {
         qs_begin_list(writer, key, QS_ONE_LINE);

@@ -42,8 +42,7 @@ void qs_write_hash(qs_writer *writer, const char *key, uint64_t hash);
 /* Bytes that are not UTF-8, as a file's name may have, become U+FFFD. */
 void qs_write_text(qs_writer *writer, const char *key, const char *text);
 
-/* On one line. Its keys and depth follow the rules above, so it is a value that has been checked.
- */
+/* On one line. Its own keys may be any text, but its depth must have been checked. */
 void qs_write_json(qs_writer *writer, const char *key, json_t *value);
 
 /* Two lists can grow at once: write one with a branch, into a spool, and later graft it on at the

@@ -1,0 +1,169 @@
+#include "cli/compare_summary.h"
+
+#include <math.h>
+
+#include "cli/terminal.h"
+#include "tools/compare/paste.h"
+
+enum {
+    WIDEST_LABEL = 48
+};
+
+static qs_figure time_figure(double ns)
+{
+    return isnan(ns) ? (qs_figure){"-"} : qs_duration((uint64_t)round(ns));
+}
+
+static qs_figure count_figure(double count)
+{
+    return count < 1e18 ? qs_grouped((uint64_t)round(count)) : (qs_figure){"-"};
+}
+
+static qs_figure memory_figure(double bytes)
+{
+    qs_figure figure = {"-"};
+    if (bytes >= 1e6)
+        snprintf(figure.text, sizeof figure.text, "%.1f MB", bytes / 1e6);
+    else if (bytes > 0)
+        snprintf(figure.text, sizeof figure.text, "%.0f kB", bytes / 1e3);
+    return figure;
+}
+
+static int label_width(const qs_table *table)
+{
+    size_t width = strlen("variant");
+    for (size_t i = 0; i < table->entries.count; i++) {
+        size_t length = strlen(qs_label_of(table->entries.items[i].assignments).text);
+        width = length > width && length <= WIDEST_LABEL ? length : width;
+    }
+    return (int)width;
+}
+
+static void print_figures(FILE *out, const qs_table *table, const qs_entry *entry)
+{
+    char interval[64] = "";
+    if (entry != table->entries.items && isfinite(entry->high))
+        snprintf(interval, sizeof interval, "%.2f-%.*f", entry->low, entry->high < 100 ? 2 : 0,
+                 entry->high);
+    fprintf(out, " %6.2f %12s", entry->ratio, interval);
+    if (table->name)
+        fprintf(out, " %8s %8s %8s %8s %10s %10s", time_figure(entry->mean).text,
+                time_figure(entry->median).text, time_figure(entry->p99).text,
+                memory_figure(entry->memory).text,
+                count_figure(entry->counts[QS_BOX_TESTS] / entry->frames).text,
+                count_figure(entry->counts[QS_CANDIDATES] / entry->frames).text);
+}
+
+static void print_heading(FILE *out, const qs_table *table)
+{
+    size_t count = table->entries.count;
+    size_t repeats = count ? table->entries.items[0].samples.count : 0;
+    qs_print_text(out,
+                  table->name ? json_string_value(table->name) : "Geometric mean over the inputs");
+    fprintf(out, ": %zu variant%s", count, qs_plural(count));
+    if (repeats > 0)
+        fprintf(out, ", %zu repeat%s; times and counts are for one frame", repeats,
+                qs_plural(repeats));
+    fputs("\n\n", out);
+}
+
+static void print_table(FILE *out, const qs_table *table)
+{
+    int width = label_width(table);
+    bool with_simulation = qs_has_several_simulations(table);
+    print_heading(out, table);
+    fprintf(out, "  %-*s%s  verdict  ratio 95%% interval%s\n", width, "variant",
+            with_simulation ? " simulation" : "",
+            table->name ? "     mean   median      p99   memory  box tests candidates" : "");
+    for (size_t i = 0; i < table->entries.count; i++) {
+        const qs_entry *entry = &table->entries.items[i];
+        qs_label label = qs_label_of(entry->assignments);
+        int length = (int)strlen(label.text);
+        fputs("  ", out);
+        qs_print_text(out, label.text);
+        fprintf(out, "%*s", length < width ? width - length : 0, "");
+        if (with_simulation)
+            fprintf(out, " %10u", (unsigned)entry->simulation);
+        fprintf(out, "  %-7s%s", qs_verdict_of(table, entry), entry->reason ? "  " : "");
+        if (entry->reason)
+            qs_print_text(out, json_string_value(entry->reason));
+        else
+            print_figures(out, table, entry);
+        fputc('\n', out);
+    }
+    fputc('\n', out);
+}
+
+/* Frees the text. */
+static void print_to_paste(FILE *out, char *text)
+{
+    if (!text)
+        return;
+    fputs("  ", out);
+    qs_print_text(out, text);
+    fputc('\n', out);
+    free(text);
+}
+
+static void print_advice(FILE *out, const qs_comparison *comparison, const qs_table *table)
+{
+    json_t *advice = qs_recommend(comparison, table);
+    size_t ties = 0;
+    if (!advice)
+        return;
+    for (size_t i = 0; i < table->entries.count; i++)
+        ties += table->entries.items[i].tied;
+    fputs("Recommended: ", out);
+    qs_print_text(out, qs_label_of(table->entries.items[0].assignments).text);
+    if (ties > 0)
+        fprintf(out, ", in a tie with %zu other%s", ties, qs_plural(ties));
+    fputc('\n', out);
+    print_to_paste(out, qs_advice_as_json(advice));
+    print_to_paste(out, qs_advice_as_flags(advice));
+    fputc('\n', out);
+    json_decref(advice);
+}
+
+static void print_comparison(FILE *out, const qs_comparison *comparison)
+{
+    for (size_t i = 0; i < comparison->rankings.count; i++) {
+        const qs_ranking *ranking = &comparison->rankings.items[i];
+        if (comparison->rankings.count > 1) {
+            fprintf(out, "Machine %zu: ", i + 1);
+            qs_print_text(out, qs_describe_machine(ranking->machine).text);
+            fputs("\n\n", out);
+        }
+        for (size_t j = 0; qs_table_at(ranking, j); j++)
+            print_table(out, qs_table_at(ranking, j));
+        if (comparison->shard.count == 0)
+            print_advice(out, comparison, qs_deciding_table(ranking));
+    }
+    for (size_t i = 0; i < json_array_size(comparison->notes); i++) {
+        qs_print_text(out, qs_text_at(comparison->notes, i));
+        fputc('\n', out);
+    }
+    if (qs_any_pair_lost(comparison))
+        fputs("A variant marked \"wrong\" loses pairs, so it is not ranked.\n", out);
+}
+
+qs_status qs_open_sheets(qs_job *job, const qs_arguments *arguments, qs_sheets *sheets,
+                         qs_error *error)
+{
+    QS_TRY(qs_job_open_output(job, arguments, error));
+    QS_TRY(qs_job_open_file(job, arguments, "csv", &sheets->csv, error));
+    return qs_job_open_file(job, arguments, "markdown", &sheets->markdown, error);
+}
+
+qs_status qs_deliver_comparison(const qs_job *job, qs_sheets sheets,
+                                const qs_comparison *comparison, qs_error *error)
+{
+    if (job->output)
+        QS_TRY(qs_write_comparison(job->output, comparison, error));
+    if (sheets.csv)
+        qs_write_comparison_csv(sheets.csv, comparison);
+    if (sheets.markdown)
+        qs_write_comparison_markdown(sheets.markdown, comparison);
+    QS_TRY(qs_job_commit(job, error));
+    print_comparison(job->summary, comparison);
+    return QS_OK;
+}

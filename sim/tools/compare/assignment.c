@@ -1,0 +1,97 @@
+#include "tools/compare/assignment.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "io/json.h"
+#include "io/override.h"
+
+enum {
+    DEEPEST_VALUE = 6
+};
+
+static const char *without(const char *prefix, const char *text)
+{
+    return strncmp(text, prefix, strlen(prefix)) == 0 ? text + strlen(prefix) : text;
+}
+
+bool qs_assigns(const char *assignment, const char *key)
+{
+    const char *rest = without(key, assignment);
+    return rest != assignment && *rest && strchr("=.[", *rest);
+}
+
+const char *qs_assigned_broadphase(const char *assignment)
+{
+    const char *setting = without("pipeline.", assignment);
+    if (setting == assignment)
+        return NULL;
+    for (size_t i = 0; qs_setting_at(i); i++) {
+        if (strcmp(qs_setting_at(i)->name, "broadphase") != 0)
+            continue;
+        for (const char *const *name = qs_setting_at(i)->words; *name; name++)
+            if (qs_assigns(setting, *name))
+                return *name;
+    }
+    return qs_assigns(setting, "plugin") ? "plugin" : NULL;
+}
+
+bool qs_changes_simulation(const char *assignment)
+{
+    return !qs_assigns(assignment, "pipeline.broadphase") &&
+           !qs_assigns(assignment, "pipeline.margin") && !qs_assigned_broadphase(assignment);
+}
+
+qs_label qs_label_of(const json_t *variant)
+{
+    qs_label label = {"as given"};
+    size_t length = 0;
+    for (size_t i = 0; i < json_array_size(variant) && length < sizeof label.text; i++) {
+        const char *brief = without("broadphase=", without("pipeline.", qs_text_at(variant, i)));
+        length += (size_t)snprintf(label.text + length, sizeof label.text - length, "%s%s",
+                                   i ? " " : "", brief);
+    }
+    return label;
+}
+
+/* As --set reads it: JSON if it parses, and text otherwise. */
+static json_t *value_of(const char *text)
+{
+    json_t *value = NULL;
+    char *scratch = strdup(text);
+    if (scratch && qs_json_parse(scratch, strlen(scratch), &value, NULL) == QS_OK &&
+        !qs_json_nests_within(value, DEEPEST_VALUE)) {
+        json_decref(value);
+        value = NULL;
+    }
+    free(scratch);
+    return value ? value : json_string(text);
+}
+
+json_t *qs_values_of(const json_t *variant)
+{
+    json_t *values = json_object();
+    for (size_t i = 0; i < json_array_size(variant); i++) {
+        const char *text = qs_text_at(variant, i);
+        size_t length = strcspn(text, "=");
+        json_t *value = value_of(text + length + (text[length] == '='));
+        if (json_object_setn_new(values, text, length, value) != 0) {
+            json_decref(values);
+            return NULL;
+        }
+    }
+    return values;
+}
+
+json_t *qs_pipeline_of(const json_t *variant)
+{
+    json_t *document = json_object();
+    for (size_t i = 0; document && i < json_array_size(variant); i++) {
+        const char *text = qs_text_at(variant, i);
+        if (qs_assigns(text, "pipeline") && qs_override(document, text, NULL) == QS_NO_MEMORY) {
+            json_decref(document);
+            return NULL;
+        }
+    }
+    return document;
+}

@@ -1,0 +1,147 @@
+#include "tools/compare/compare.h"
+
+#include "io/sections.h"
+#include "tools/compare/race.h"
+
+typedef struct campaign {
+    const qs_compare_options *options;
+    qs_comparison *comparison;
+    json_t *varies, *sets, *axes;
+    QS_ARRAY(qs_subject) subjects;
+    QS_ARRAY(qs_race) races; /* one a subject */
+    qs_variants variants;
+    qs_error *error;
+} campaign;
+
+static qs_status list_texts(const char *option, const char *const *texts, size_t count,
+                            json_t **list, qs_error *error)
+{
+    *list = json_array();
+    for (size_t i = 0; *list && i < count; i++)
+        if (json_array_append_new(*list, json_string(texts[i])) != 0)
+            return QS_FAIL(error, QS_INVALID, "--%s %.200s: it is not UTF-8", option, texts[i]);
+    return *list ? QS_OK : QS_OUT_OF_MEMORY(error);
+}
+
+static qs_status add_note(campaign *self, const char *text)
+{
+    return json_array_append_new(self->comparison->notes, json_string_nocheck(text)) == 0
+               ? QS_OK
+               : QS_OUT_OF_MEMORY(self->error);
+}
+
+static bool any_sets_margin(const json_t *assignments)
+{
+    for (size_t i = 0; i < json_array_size(assignments); i++) {
+        const char *text = qs_text_at(assignments, i);
+        if (qs_assigns(text, "pipeline.margin") || strstr(text, "pipeline=") == text)
+            return true;
+    }
+    return false;
+}
+
+static qs_status read_options(campaign *self)
+{
+    const qs_compare_options *options = self->options;
+    qs_comparison *comparison = self->comparison;
+    QS_TRY(list_texts("vary", options->varies, options->vary_count, &self->varies, self->error));
+    QS_TRY(list_texts("set", options->sets, options->set_count, &self->sets, self->error));
+    QS_TRY(qs_read_axes(self->varies, &self->axes, self->error));
+    comparison->shard = options->shard;
+    comparison->notes = json_array();
+    comparison->options = json_pack("{sOso}", "vary", self->varies, "set", json_copy(self->sets));
+    if (!comparison->notes || !comparison->options)
+        return QS_OUT_OF_MEMORY(self->error);
+    if (any_sets_margin(self->varies) || any_sets_margin(self->sets))
+        return QS_OK;
+    if (json_array_insert_new(self->sets, 0, json_string("pipeline.margin=0")) != 0 ||
+        json_object_set_new(comparison->options, "margin", json_real(0)) != 0)
+        return QS_OUT_OF_MEMORY(self->error);
+    return add_note(self,
+                    "Ranked with margin 0, since the pair cache hides the broadphase; vary or "
+                    "set pipeline.margin to include it.");
+}
+
+static qs_status open_subjects(campaign *self)
+{
+    uint64_t *fingerprint = &self->comparison->fingerprint;
+    *fingerprint = qs_fingerprint(self->options->repeats, self->comparison->options);
+    if (!QS_ALLOCATE(&self->subjects, self->options->input_count))
+        return QS_OUT_OF_MEMORY(self->error);
+    for (size_t i = 0; i < self->subjects.count; i++) {
+        qs_subject *subject = &self->subjects.items[i];
+        QS_TRY(qs_subject_open(self->options->inputs[i], self->sets, subject, self->error));
+        *fingerprint =
+            qs_fingerprint(*fingerprint + subject->recording.fingerprint, subject->document);
+        if (subject->warning.message[0])
+            QS_TRY(add_note(self, subject->warning.message));
+    }
+    return QS_OK;
+}
+
+static qs_status choose_variants(campaign *self)
+{
+    qs_variants *variants = &self->variants;
+    if (self->options->vary_count == 0)
+        return qs_search_variants(self->subjects.items, self->subjects.count, variants,
+                                  self->error);
+    QS_TRY(qs_combine(self->axes, self->subjects.items, self->subjects.count, variants,
+                      self->comparison->notes, self->error));
+    for (size_t i = 0; i < variants->count; i++)
+        if (variants->items[i].simulation != 1)
+            return add_note(
+                self, "These variants change the simulation itself, so they do different "
+                      "work. Only those of the same simulation were checked against each other.");
+    return QS_OK;
+}
+
+static qs_status run_races(campaign *self)
+{
+    const qs_compare_options *options = self->options;
+    if (!QS_ALLOCATE(&self->comparison->rankings, 1))
+        return QS_OUT_OF_MEMORY(self->error);
+    qs_ranking *ranking = self->comparison->rankings.items;
+    if (!QS_ALLOCATE(&ranking->tables, self->subjects.count) ||
+        !QS_ALLOCATE(&self->races, self->subjects.count))
+        return QS_OUT_OF_MEMORY(self->error);
+    qs_race *races = self->races.items;
+    for (size_t i = 0; i < self->races.count; i++) {
+        races[i] = (qs_race){.subject = &self->subjects.items[i],
+                             .shard = options->shard,
+                             .repeats = options->repeats,
+                             .searching = options->vary_count == 0,
+                             .progress = options->progress};
+        QS_TRY(qs_race_enter(&races[i], &self->variants, &ranking->tables.items[i], self->error));
+    }
+    for (size_t i = 0; i < self->races.count; i++) {
+        QS_TRY(qs_race_warm_up(&races[i], self->error));
+        QS_TRY(qs_race_run(&races[i], &ranking->tables.items[i], self->error));
+    }
+    return qs_rank(ranking) ? QS_OK : QS_OUT_OF_MEMORY(self->error);
+}
+
+static qs_status conduct(campaign *self)
+{
+    QS_TRY(read_options(self));
+    QS_TRY(open_subjects(self));
+    QS_TRY(choose_variants(self));
+    if (self->options->repeats == 1)
+        QS_TRY(add_note(self, "One repeat gives no interval, so nothing can be called slower."));
+    return run_races(self);
+}
+
+qs_status qs_compare(const qs_compare_options *options, qs_comparison *comparison, qs_error *error)
+{
+    campaign self = {.options = options, .comparison = comparison, .error = error};
+    qs_status status = conduct(&self);
+    for (size_t i = 0; i < self.races.count; i++)
+        qs_race_free(&self.races.items[i]);
+    for (size_t i = 0; i < self.subjects.count; i++)
+        qs_subject_close(&self.subjects.items[i]);
+    QS_FREE_ALL(self.races.items, self.subjects.items);
+    qs_variants_free(&self.variants);
+    json_decref(self.varies);
+    json_decref(self.sets);
+    json_decref(self.axes);
+    return status;
+}

@@ -1,0 +1,14 @@
+/* Parts of a comparison as text, for the terminal and for Markdown alike. */
+#ifndef QS_TOOLS_COMPARE_PASTE_H
+#define QS_TOOLS_COMPARE_PASTE_H
+
+#include "tools/compare/assignment.h"
+
+/* These take what qs_recommend gave. The caller frees the result, which is NULL if there is
+ * nothing to paste. */
+char *qs_advice_as_flags(const json_t *advice); /* quoted for a POSIX shell */
+char *qs_advice_as_json(const json_t *advice);
+
+qs_label qs_describe_machine(const json_t *machine);
+
+#endif

@@ -1,0 +1,177 @@
+#include "tools/compare/recording.h"
+
+#include "base/error.h"
+#include "base/random.h"
+#include "base/vec.h"
+#include "io/body.h"
+
+enum {
+    MOST_CUES = 100000000
+};
+
+/* The engine cannot be told an angle, so a body is replaced once it has turned this many degrees.
+ */
+static const double LARGEST_TWIST = 10;
+
+/* What stands in for one of the trace's bodies. */
+typedef struct stand_in {
+    uint32_t body; /* 0 for none */
+    qs_vec2 position, move;
+} stand_in;
+
+typedef struct recorder {
+    qs_recording *recording;
+    QS_ARRAY(stand_in) stand_ins; /* by the trace's id, from 1 */
+} recorder;
+
+static bool add_cue(qs_recording *recording, qs_cue_kind kind, uint32_t body, qs_vec2 move)
+{
+    uint64_t bits[2];
+    memcpy(bits, &move, sizeof bits);
+    recording->fingerprint =
+        qs_mix(qs_mix(recording->fingerprint + bits[0]) + bits[1]) + 4 * (uint64_t)body + kind;
+    return QS_PUSH(&recording->cues, (qs_cue){kind, body, move});
+}
+
+/* The trace's engine has already applied forces and responses, so only shape and filters count. */
+static qs_body_def passive_copy(const qs_actor *actor, qs_vec2 position)
+{
+    qs_body_def def = qs_body_defaults();
+    def.shape = actor->def->shape;
+    def.radius = actor->def->radius;
+    def.extent = actor->def->extent;
+    def.point_count = actor->def->point_count;
+    def.is_static = actor->def->is_static && !actor->moved;
+    def.layer = actor->def->layer;
+    def.collides_with = actor->def->collides_with;
+    def.group = actor->def->group;
+    def.position = position;
+    def.angle = actor->path[actor->path_count - 1].angle;
+    return def;
+}
+
+static bool enter(qs_recording *recording, const qs_actor *actor, stand_in *it)
+{
+    qs_named_body body = {NULL, passive_copy(actor, actor->path[0].position)};
+    size_t bytes = body.def.point_count * sizeof(qs_vec2);
+    char *name = strdup(actor->name);
+    qs_vec2 *points = bytes ? malloc(bytes) : NULL;
+    body.name = name;
+    body.def.points = points ? memcpy(points, actor->def->points, bytes) : NULL;
+    if (!name || (bytes && !points) || !QS_PUSH(&recording->bodies, body)) {
+        QS_FREE_ALL(name, points);
+        return false;
+    }
+    *it = (stand_in){(uint32_t)recording->bodies.count, body.def.position, {0, 0}};
+    return add_cue(recording, QS_CUE_ADD, it->body, it->position);
+}
+
+static bool leave(qs_recording *recording, stand_in *it)
+{
+    uint32_t body = it->body;
+    it->body = 0;
+    return body == 0 || add_cue(recording, QS_CUE_REMOVE, body, (qs_vec2){0, 0});
+}
+
+static bool can_follow(const qs_recording *recording, const qs_actor *actor, const stand_in *it)
+{
+    if (it->body == 0 || actor->redefined || actor->teleported)
+        return false;
+    const qs_body_def *def = &recording->bodies.items[it->body - 1].def;
+    double twist = remainder(actor->path[actor->path_count - 1].angle - def->angle, 360);
+    return !(def->is_static && actor->moved) &&
+           (def->shape == QS_CIRCLE || fabs(twist) <= LARGEST_TWIST);
+}
+
+static bool follow(recorder *self, const qs_actor *actor)
+{
+    qs_recording *recording = self->recording;
+    while (self->stand_ins.count <= actor->id)
+        if (!QS_PUSH(&self->stand_ins, (stand_in){0}))
+            return false;
+    stand_in *it = &self->stand_ins.items[actor->id];
+    if (!can_follow(recording, actor, it) && !(leave(recording, it) && enter(recording, actor, it)))
+        return false;
+
+    /* Aiming from where the engine has it keeps rounding from adding up. */
+    qs_vec2 move = qs_sub(actor->path[actor->path_count - 1].position, it->position);
+    it->position = qs_add(it->position, move);
+    if (recording->bodies.items[it->body - 1].def.is_static ||
+        (move.x == it->move.x && move.y == it->move.y))
+        return true;
+    it->move = move;
+    return add_cue(recording, QS_CUE_MOVE, it->body, move);
+}
+
+static bool record_frame(recorder *self, const qs_frame *frame)
+{
+    qs_recording *recording = self->recording;
+    if (frame->actor_count > recording->most_bodies)
+        recording->most_bodies = frame->actor_count;
+    for (size_t i = 0; i < frame->actor_count; i++)
+        if (!follow(self, &frame->actors[i]))
+            return false;
+    if (!add_cue(recording, QS_CUE_STEP, 0, (qs_vec2){0, 0}))
+        return false;
+    for (size_t i = 0; i < frame->actor_count; i++)
+        if (frame->actors[i].removed &&
+            !leave(recording, &self->stand_ins.items[frame->actors[i].id]))
+            return false;
+    return QS_PUSH(&recording->frames, frame->number);
+}
+
+static qs_status record_all(recorder *self, qs_footage *trace, qs_error *error)
+{
+    const char *source = qs_footage_scene(trace)->source;
+    const qs_frame *frame = NULL;
+    QS_TRY(qs_footage_next(trace, &frame, error));
+    if (!frame)
+        return QS_FAIL(error, QS_INVALID, "%s: has no frame after its first line", source);
+    while (frame) {
+        if (!record_frame(self, frame))
+            return QS_OUT_OF_MEMORY(error);
+        if (self->recording->cues.count > MOST_CUES)
+            return QS_FAIL(error, QS_LIMIT, "%s: has over %d moves; compare its first lines alone",
+                           source, MOST_CUES);
+        QS_TRY(qs_footage_next(trace, &frame, error));
+    }
+    return QS_OK;
+}
+
+qs_status qs_record(qs_footage *trace, qs_recording *recording, qs_error *error)
+{
+    recorder self = {.recording = recording};
+    qs_status status = record_all(&self, trace, error);
+    free(self.stand_ins.items);
+    return status;
+}
+
+void qs_recording_free(qs_recording *recording)
+{
+    for (size_t i = 0; i < recording->bodies.count; i++) {
+        free((void *)recording->bodies.items[i].name);
+        qs_body_def_free(&recording->bodies.items[i].def);
+    }
+    QS_FREE_ALL(recording->cues.items, recording->bodies.items, recording->frames.items);
+}
+
+qs_status qs_replay_frame(const qs_recording *recording, size_t *next_cue, qs_world *world,
+                          qs_error *error)
+{
+    for (;;) {
+        const qs_cue *cue = &recording->cues.items[(*next_cue)++];
+        switch (cue->kind) {
+        case QS_CUE_ADD:
+            QS_TRY(qs_body_add(world, &recording->bodies.items[cue->body - 1].def, NULL, error));
+            break;
+        case QS_CUE_MOVE:
+            QS_TRY(qs_body_set_velocity(world, cue->body, cue->move, error));
+            break;
+        case QS_CUE_REMOVE:
+            qs_body_remove(world, cue->body);
+            break;
+        case QS_CUE_STEP:
+            return qs_world_step(world, 1, error); /* at this rate a velocity is a move */
+        }
+    }
+}
