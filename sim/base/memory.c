@@ -1,7 +1,25 @@
+#define _DEFAULT_SOURCE /* for madvise */
 #include "base/memory.h"
 
 #include <stdint.h>
 #include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+/* A million bodies are read in no order, and with small pages most of that time goes on finding
+ * the page. This is only advice, so failure does not matter. */
+static void ask_for_huge_pages(char *block, size_t size)
+{
+#ifdef MADV_HUGEPAGE
+    if (size < (size_t)8 << 20)
+        return;
+    size_t into_page = (uintptr_t)block % (size_t)sysconf(_SC_PAGESIZE);
+    (void)madvise(block - into_page, size + into_page, MADV_HUGEPAGE);
+#else
+    (void)block;
+    (void)size;
+#endif
+}
 
 bool qs_resize(void *address, size_t count, size_t item_size)
 {
@@ -13,6 +31,7 @@ bool qs_resize(void *address, size_t count, size_t item_size)
     items = realloc(items, count ? count * item_size : 1);
     if (!items)
         return false;
+    ask_for_huge_pages(items, count * item_size);
     memcpy(address, &items, sizeof items);
     return true;
 }

@@ -89,6 +89,41 @@ static bool precedes(const qs_timed *a, const qs_timed *b)
     return (a->time < b->time) | ((a->time == b->time) & by_rest);
 }
 
+/* The 32 bits that one round of the sort goes by, least significant first. */
+static uint64_t quarter_of(const qs_timed *entry, int round)
+{
+    double time = entry->time + 0.0;
+    uint64_t bits = entry->key;
+    if (round >= 2)
+        memcpy(&bits, &time, sizeof bits);
+    return round % 2 ? bits >> 32 : bits & UINT32_MAX;
+}
+
+bool qs_sort_timed(const qs_timetable *entries, uint32_t limit, qs_keys *order, qs_keys *scratch)
+{
+    size_t count = entries->count;
+    if (!QS_RESERVE(order, count))
+        return false;
+    order->count = count;
+    for (size_t i = 0; i < count; i++) {
+        size_t at = i;
+        for (; count <= FEW_KEYS && at > 0 &&
+               precedes(&entries->items[i], &entries->items[order->items[at - 1]]);
+             at--)
+            order->items[at] = order->items[at - 1];
+        order->items[at] = i;
+    }
+    for (int round = 0; count > FEW_KEYS && round < 4; round++) {
+        for (size_t i = 0; i < count; i++) {
+            uint32_t place = (uint32_t)order->items[i];
+            order->items[i] = quarter_of(&entries->items[place], round) << 32 | place;
+        }
+        if (!qs_sort_field(order, scratch, 32, round < 2 ? bits_in(limit - 1) : 32))
+            return false;
+    }
+    return true;
+}
+
 bool qs_queue_push(qs_queue *queue, qs_timed entry)
 {
     if (!QS_RESERVE(queue, queue->count + 1))

@@ -31,10 +31,11 @@ void qs_scan_portable(const qs_columns *columns, size_t begin, size_t end, const
     size_t count = batch->count;
     for (size_t i = begin; i < end; i++) {
         /* Writing every pair, and keeping only hits, costs less than a mispredicted branch. */
-        qs_box other = qs_columns_box(columns, i);
         batch->a[count] = slot;
         batch->b[count] = columns->slots[i];
-        count += qs_boxes_meet(box, &other);
+        bool meets = (box->min_x <= columns->max_x[i]) & (columns->min_x[i] <= box->max_x) &
+                     (box->min_y <= columns->max_y[i]) & (columns->min_y[i] <= box->max_y);
+        count += meets;
     }
     batch->count = count;
 }

@@ -3,13 +3,17 @@
 #define QS_BROADPHASE_SCAN_H
 
 #include "base/cpu.h"
+#include "base/lanes.h"
 #include "base/threads.h"
 #include "quadsweep_plugin.h"
 
 static inline bool qs_boxes_meet(const qs_box *a, const qs_box *b)
 {
-    return (a->min_x <= b->max_x) & (b->min_x <= a->max_x) & (a->min_y <= b->max_y) &
-           (b->min_y <= a->max_y);
+    qs_floats first = qs_floats_load(a);
+    qs_floats second = qs_floats_load(b);
+    qs_floats mins = {first[0], first[1], second[0], second[1]};
+    qs_floats maxes = {second[2], second[3], first[2], first[3]};
+    return qs_floats_bits(mins <= maxes) == 15;
 }
 
 static inline float qs_minf(float a, float b)

@@ -133,11 +133,11 @@ static bool index_streaks(qs_tiers *all, const qs_streaks *streaks)
 {
     tier *links = &all->tier[STREAKS];
     all->streaks = streaks;
-    if (!QS_RESERVE(&links->members, streaks->boxes.count))
+    if (!QS_RESERVE(&links->members, streaks->targets.count))
         return false;
-    for (links->members.count = 0; links->members.count < streaks->boxes.count;
+    for (links->members.count = 0; links->members.count < streaks->targets.count;
          links->members.count++)
-        links->members.items[links->members.count] = (uint32_t)links->members.count;
+        links->members.items[links->members.count] = streaks->targets.items[links->members.count];
     return rebuild(all, STREAKS, streaks->boxes.items);
 }
 
@@ -177,8 +177,8 @@ static void query_streaks(const qs_tiers *all, tier_name name, qs_scanner *scann
     const qs_streaks *streaks = all->streaks;
     qs_slice own = qs_share_of(scanner->share, streaks->boxes.count);
     for (size_t i = own.begin; all->tier[name].members.count > 0 && i < own.end; i++)
-        all->type->query(all->tier[name].index, &streaks->boxes.items[i], streaks->owners.items[i],
-                         scanner);
+        all->type->query(all->tier[name].index, &streaks->boxes.items[i],
+                         scanner->owners ? (uint32_t)i : streaks->owners.items[i], scanner);
 }
 
 void qs_tiers_pairs(const qs_tiers *all, const qs_slots *slots, qs_share share, qs_pair_sink *sink)
@@ -199,7 +199,7 @@ void qs_tiers_pairs(const qs_tiers *all, const qs_slots *slots, qs_share share, 
         query_streaks(all, name, &scanner);
     qs_scanner_flush(&scanner);
     scanner.owners = all->streaks->owners.items;
-    pair_up(all, STREAKS, &scanner);
+    query_streaks(all, STREAKS, &scanner);
     qs_scanner_flush(&scanner);
     sink->box_tests += scanner.box_tests;
 }

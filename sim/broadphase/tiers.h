@@ -9,10 +9,12 @@
 
 typedef struct qs_tiers qs_tiers;
 
-/* Further boxes of some changed slots, for one update. */
+/* Further boxes of some changed slots, for one update. Each is paired with every slot's box, but of
+ * the other streaks' boxes only with the `targets`. */
 typedef struct qs_streaks {
     QS_ARRAY(qs_box) boxes;
     QS_ARRAY(uint32_t) owners;
+    QS_ARRAY(uint32_t) targets; /* places in the other two */
 } qs_streaks;
 
 /* NULL when memory runs out. */

@@ -146,13 +146,20 @@ void qs_tree_pair_up(const void *state, qs_scanner *scanner)
 static void query_node(const qs_tree *tree, const qs_node *node, const qs_box *box, uint32_t slot,
                        qs_scanner *scanner)
 {
-    if (!node->child_count)
-        qs_scan(scanner, &tree->columns, node->begin, node->end, box, slot);
-    scanner->box_tests += node->child_count;
-    const qs_node *children = &tree->nodes.items[node->first_child];
-    for (uint32_t i = 0; i < node->child_count; i++)
-        if (qs_boxes_meet(&children[i].bounds, box))
-            query_node(tree, &children[i], box, slot, scanner);
+    while (node->child_count) {
+        /* Most queries meet one child, so the tests are gathered to branch only once. */
+        const qs_node *children = &tree->nodes.items[node->first_child];
+        unsigned met = 0;
+        for (uint32_t i = 0; i < node->child_count; i++)
+            met |= (unsigned)qs_boxes_meet(&children[i].bounds, box) << i;
+        scanner->box_tests += node->child_count;
+        if (!met)
+            return;
+        for (; met & (met - 1); met &= met - 1)
+            query_node(tree, &children[__builtin_ctz(met)], box, slot, scanner);
+        node = &children[__builtin_ctz(met)];
+    }
+    qs_scan(scanner, &tree->columns, node->begin, node->end, box, slot);
 }
 
 void qs_tree_query(const void *state, const qs_box *box, uint32_t slot, qs_scanner *scanner)

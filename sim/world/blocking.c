@@ -17,11 +17,12 @@ static qs_shape shape_of(const qs_moving *moving)
 static void list_blockers(qs_world *world, uint32_t body)
 {
     world->met.count = 0;
-    const qs_link *link;
-    QS_EACH_LINK (link, &world->neighbours, body)
-        if (qs_is_held_by_static(world, link->pair, body, link->other) &&
-            (world->bodies.flags[link->other] & QS_IS_ALIVE))
-            qs_check_memory(world, QS_PUSH(&world->met, qs_pair_key(link->other, link->pair)));
+    const qs_neighbour *neighbour;
+    QS_EACH_NEIGHBOUR (neighbour, &world->neighbours, body)
+        if (qs_is_held_by_static(world, neighbour->pair, body, neighbour->other) &&
+            (world->bodies.flags[neighbour->other] & QS_IS_ALIVE))
+            qs_check_memory(world,
+                            QS_PUSH(&world->met, qs_pair_key(neighbour->other, neighbour->pair)));
     qs_check_memory(world, qs_sort_keys(&world->met, &world->scratch, UINT32_MAX));
 }
 

@@ -87,6 +87,12 @@ uint32_t qs_bodies_find(const qs_bodies *bodies, qs_body_id id);
 /* Closes the holes. `new_index` gets each old index's new one, or QS_NONE. */
 void qs_bodies_compact(qs_bodies *bodies, uint32_t *new_index);
 
+/* Until the first compaction, this spares a read of memory. */
+static inline qs_body_id qs_id_of(const qs_bodies *bodies, uint32_t index)
+{
+    return bodies->last_id == bodies->count ? index + 1 : bodies->id[index];
+}
+
 /* Takes a body out of play, keeping its position in `parked`. */
 void qs_bodies_park(qs_bodies *bodies, uint32_t index);
 

@@ -52,8 +52,7 @@ static void note_early_begin(qs_world *world, uint64_t key, double t)
                       .t = t};
     qs_locate(&world->bodies, key, &begin);
     qs_check_memory(world, QS_PUSH(&events->early, begin) &&
-                               qs_queue_push(&events->early_order,
-                                             (qs_timed){t, key, events->early.count - 1}));
+                               QS_PUSH(&events->early_times, (qs_timed){t, key, 0}));
 }
 
 void qs_pair_found(qs_world *world, uint32_t pair, double t)

@@ -87,20 +87,20 @@ static bool gather_changes(qs_world *world)
 static size_t write_batch(const qs_world *world, const qs_change *changes, size_t count,
                           qs_event *events)
 {
-    const qs_body_id *ids = world->bodies.id;
+    const qs_bodies bodies = world->bodies; /* a copy that stores cannot alias */
     uint8_t begins[BATCH];
     size_t begun = 0;
     for (size_t i = 0; i < count; i++) {
         qs_change change = changes[i];
         events[i] = (qs_event){.type = (qs_event_type)change.type,
-                               .a = ids[qs_key_a(change.key)],
-                               .b = ids[qs_key_b(change.key)],
+                               .a = qs_id_of(&bodies, qs_key_a(change.key)),
+                               .b = qs_id_of(&bodies, qs_key_b(change.key)),
                                .t = 1};
         begins[begun] = (uint8_t)i;
         begun += change.type == QS_BEGIN;
     }
     for (size_t i = 0; i < begun; i++)
-        qs_locate(&world->bodies, changes[begins[i]].key, &events[begins[i]]);
+        qs_locate(&bodies, changes[begins[i]].key, &events[begins[i]]);
     return begun;
 }
 
@@ -123,12 +123,13 @@ static void merge_early(qs_events *events, const qs_changes *changes)
     qs_event *ordered = events->ordered.items;
     size_t written = 0;
     size_t final = 0;
-    qs_timed entry;
-    while (qs_queue_pop(&events->early_order, 1, &entry)) {
+    for (size_t i = 0; i < events->early.count; i++) {
+        uint32_t place = (uint32_t)events->early_order.items[i];
+        qs_timed entry = events->early_times.items[place];
         for (; entry.time == 1 && final < changes->count && changes->items[final].key < entry.key;
              final++)
             ordered[written++] = ordered[events->early.count + final];
-        ordered[written++] = events->early.items[entry.item];
+        ordered[written++] = events->early.items[place];
     }
 }
 
@@ -140,6 +141,8 @@ void qs_report_events(qs_world *world)
     events->ordered.count = 0;
     if (!qs_check_memory(world,
                          gather_changes(world) &&
+                             qs_sort_timed(&events->early_times, world->bodies.count,
+                                           &events->early_order, &world->scratch) &&
                              QS_RESERVE(&events->ordered, changes->count + events->early.count)))
         return;
     if (world->bodies.any_flags & QS_IS_REACTIVE)
@@ -150,7 +153,7 @@ void qs_report_events(qs_world *world)
     merge_early(events, changes);
 
     events->ordered.count = changes->count + events->early.count;
-    events->early.count = 0;
+    events->early.count = events->early_times.count = 0;
     stats->ends = events->ordered.count - stats->begins;
     stats->contacts += stats->begins - stats->ends;
 }

@@ -1,5 +1,5 @@
 /* Fast bodies under `substep`, which test their shape against their neighbours at each sub-step. */
-#include "geometry/impact.h"
+#include "base/lanes.h"
 #include "world/stepped.h"
 
 enum {
@@ -17,68 +17,69 @@ typedef struct flight {
     size_t pool_start;  /* of its own list of blockers */
 } flight;
 
-static uint32_t ceil_of(double count)
-{
-    uint32_t whole = (uint32_t)count;
-    return whole + (whole < count);
-}
-
 /* Lists the neighbours near its line from this sub-step on, with the sub-steps at which it passes
  * them. Without that, a long flight would test all of them at every sub-step. */
 static void find_prospects(qs_world *world, flight *trip, qs_vec2 from)
 {
     const qs_bodies *bodies = &world->bodies;
+    uint32_t body = trip->walls.body;
     qs_vec2 stride = trip->stride;
     double squared_stride = qs_dot(stride, stride);
     double left = qs_min(trip->steps, MOST_SUBSTEPS);
-    double rounding =
-        0x1p-28 * (fabs(from.x) + fabs(from.y) + (fabs(stride.x) + fabs(stride.y)) * left);
-    uint32_t next_test = UINT32_MAX;
-    world->prospects.count = 0;
-    const qs_link *link;
-    QS_EACH_LINK (link, &world->neighbours, trip->walls.body) {
-        double reach =
-            (bodies->extent[trip->walls.body] + bodies->extent[link->other]) * (1 + 0x1p-20) +
-            rounding;
-        qs_vec2 offset = qs_sub(bodies->position[link->other], from);
-        double across = qs_cross(stride, offset);
-        if (across * across > reach * reach * squared_stride)
-            continue;
-        qs_window near = qs_circle_window(offset, reach, stride);
-        if (!(near.first <= left))
-            continue;
-        qs_prospect prospect = {link->other, link->pair, trip->step + ceil_of(near.first),
-                                trip->step + (uint32_t)qs_min(near.last, left)};
-        if (prospect.first <= prospect.last &&
-            qs_check_memory(world, QS_PUSH(&world->prospects, prospect)))
-            next_test = prospect.first < next_test ? prospect.first : next_test;
-    }
-    trip->next_test = next_test;
-}
+    double own_reach = bodies->extent[body] + 0x1p-28 * (fabs(from.x) + fabs(from.y) +
+                                                         (fabs(stride.x) + fabs(stride.y)) * left);
+    /* Measured in sub-steps along its line, unless it has next to no stride. */
+    bool has_line = squared_stride > 1e-200 && squared_stride < 1e200;
+    double per_unit = has_line ? 1 / sqrt(squared_stride) : 0;
+    qs_vec2 way = qs_scale(stride, per_unit);
+    qs_xy rounded_up = has_line ? (qs_xy){1, 1} : (qs_xy){-INFINITY, INFINITY};
 
-static bool touches(const qs_world *world, uint32_t body, uint32_t other)
-{
-    const qs_bodies *bodies = &world->bodies;
-    double reach = bodies->extent[body] + bodies->extent[other];
-    return qs_circles_touch(bodies->position[body], bodies->position[other], reach * reach) &&
-           (bodies->flags[other] & QS_IS_ALIVE) && qs_pair_touches(world, body, other);
+    qs_prospect *prospect = world->prospects.items;
+    uint32_t next_test = UINT32_MAX;
+    const qs_neighbour *neighbour;
+    QS_EACH_NEIGHBOUR (neighbour, &world->neighbours, body) {
+        double reach = (own_reach + bodies->extent[neighbour->other]) * (1 + 0x1p-20);
+        qs_vec2 offset = qs_sub(bodies->position[neighbour->other], from);
+        double along = qs_dot(offset, way);
+        qs_xy passing = (along + (qs_xy){-reach, reach}) * per_unit + rounded_up;
+        passing = qs_xy_min(qs_xy_max(passing, (qs_xy){0, 0}), (qs_xy){left + 1, left + 1});
+        *prospect = (qs_prospect){*neighbour, trip->step + (uint32_t)passing[0],
+                                  trip->step + (uint32_t)passing[1]};
+        bool near = (fabs(qs_cross(way, offset)) <= reach) & (prospect->first < prospect->end);
+        uint32_t soonest = prospect->first | ((uint32_t)near - 1);
+        next_test = soonest < next_test ? soonest : next_test;
+        prospect += near;
+    }
+    world->prospects.count = (size_t)(prospect - world->prospects.items);
+    trip->next_test = next_test;
 }
 
 /* Fills `met` with the neighbours that it touches, in creation order. */
 static void find_met(qs_world *world, flight *trip)
 {
-    qs_keys *met = &world->met;
-    trip->next_test = UINT32_MAX;
+    const qs_bodies *bodies = &world->bodies;
+    uint32_t body = trip->walls.body;
+    uint64_t *met = world->met.items;
+    size_t due = 0;
+    uint32_t next_test = UINT32_MAX;
     for (size_t i = 0; i < world->prospects.count; i++) {
-        const qs_prospect *near = &world->prospects.items[i];
-        if (near->last > trip->step && near->first < trip->next_test)
-            trip->next_test = near->first;
-        if (near->first <= trip->step && trip->step <= near->last &&
-            touches(world, trip->walls.body, near->other))
-            qs_check_memory(world, QS_PUSH(met, qs_pair_key(near->other, near->pair)));
+        qs_prospect near = world->prospects.items[i];
+        uint32_t soonest = near.first | ((uint32_t)(near.end > trip->step + 1) - 1);
+        next_test = soonest < next_test ? soonest : next_test;
+        met[due] = qs_pair_key(near.neighbour.other, near.neighbour.pair);
+        due += trip->step - near.first < near.end - near.first;
     }
-    if (met->count > 1)
-        qs_check_memory(world, qs_sort_keys(met, &world->scratch, UINT32_MAX));
+    trip->next_test = next_test;
+    world->met.count = 0;
+    for (size_t i = 0; i < due; i++) {
+        uint32_t other = qs_key_a(met[i]);
+        double reach = bodies->extent[body] + bodies->extent[other];
+        if (qs_circles_touch(bodies->position[body], bodies->position[other], reach * reach) &&
+            (bodies->flags[other] & QS_IS_ALIVE) && qs_pair_touches(world, body, other))
+            met[world->met.count++] = met[i];
+    }
+    if (world->met.count > 1)
+        qs_check_memory(world, qs_sort_keys(&world->met, &world->scratch, UINT32_MAX));
 }
 
 /* Tests its shape after a sub-step. Those that it touches and that block it become its list. */
@@ -90,7 +91,8 @@ static void test_neighbours(qs_world *world, flight *trip)
     blockers->pool.count = trip->pool_start;
     if (trip->step < trip->next_test)
         return;
-    world->met.count = 0;
+    if (!qs_check_memory(world, QS_RESERVE(&world->met, world->prospects.count + 1)))
+        return;
     find_met(world, trip);
     if (!qs_check_memory(world, QS_RESERVE(&blockers->pool, trip->pool_start + world->met.count)))
         return;
@@ -99,7 +101,7 @@ static void test_neighbours(qs_world *world, flight *trip)
         uint32_t pair = qs_key_b(world->met.items[i]);
         qs_pair_found(world, pair, trip->step / trip->steps);
         if (qs_is_blocked_by(world, pair, body, other))
-            qs_links_add(blockers, body, other, pair);
+            qs_links_add(blockers, body, other);
     }
 }
 
@@ -159,6 +161,9 @@ static void move_fast(qs_world *world, uint32_t body)
 {
     qs_vec2 move = qs_divide(world->bodies.velocity[body], world->tick_rate);
     double steps = ceil(qs_min((fabs(move.x) + fabs(move.y)) / world->settings.step, 1e308));
+    qs_neighbour_run run = world->neighbours.runs.items[body];
+    if (!qs_check_memory(world, QS_RESERVE(&world->prospects, run.end - run.begin + 1)))
+        return;
     flight trip;
     qs_walls_start(&trip.walls, world, body);
     trip.stride = qs_divide(move, steps);
@@ -186,10 +191,7 @@ static void move_fast(qs_world *world, uint32_t body)
 
 void qs_move_fast_bodies(qs_world *world)
 {
-    unsigned any_flags = 0;
-    for (size_t i = 0; i < world->fast.count; i++)
-        any_flags |= world->bodies.flags[world->fast.items[i]];
-    qs_link_neighbours(world, QS_IS_FAST, any_flags & QS_IS_KEPT);
+    qs_link_neighbours(world);
     for (size_t i = 0; i < world->fast.count && world->status == QS_OK; i++)
         move_fast(world, world->fast.items[i]);
 }

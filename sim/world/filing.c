@@ -21,14 +21,8 @@ static qs_slice slice_of(const qs_pairs *pairs, key_range range)
 
 /* ---- Fresh pairs ---- */
 
-static bool gather_fresh(const qs_world *world, qs_worker *worker, qs_share share, key_range range)
+static bool gather_fresh(const qs_world *world, qs_worker *worker, key_range range)
 {
-    if (share.count == 1 && world->cache.searchers == 1) {
-        qs_keys emptied = worker->fresh;
-        worker->fresh = worker->found;
-        worker->found = emptied;
-        return true;
-    }
     worker->fresh.count = 0;
     for (uint32_t searcher = 0; searcher < world->cache.searchers; searcher++) {
         qs_keys found = world->workers[searcher].found;
@@ -120,14 +114,17 @@ static bool merge_range(const qs_world *world, qs_worker *worker, qs_share share
     const qs_pairs *recent = &cache->lists[QS_RECENT];
     key_range range = {first_key_of(world, share.index, share.count),
                        first_key_of(world, share.index + 1, share.count)};
-    if (!gather_fresh(world, worker, share, range))
+    /* A lone worker has no need of a copy. */
+    bool alone = share.count == 1 && cache->searchers == 1;
+    qs_keys *fresh = alone ? &worker->found : &worker->fresh;
+    if (!alone && !gather_fresh(world, worker, range))
         return false;
     if (!cache->rebuilding)
-        drop_kept(&worker->fresh, kept, world->bodies.flags);
+        drop_kept(fresh, kept, world->bodies.flags);
     size_t most_carried = cache->rebuilding ? world->stats.contacts : recent->count;
-    if (!qs_sort_keys(&worker->fresh, &worker->merged, world->bodies.count) ||
-        !QS_PUSH(&worker->fresh, UINT64_MAX) || !QS_RESERVE(&worker->carried, most_carried + 1) ||
-        !QS_RESERVE(&worker->merged, worker->fresh.count + most_carried))
+    if (!qs_sort_keys(fresh, &worker->merged, world->bodies.count) || !QS_PUSH(fresh, UINT64_MAX) ||
+        !QS_RESERVE(&worker->carried, most_carried + 1) ||
+        !QS_RESERVE(&worker->merged, fresh->count + most_carried))
         return false;
     uint64_t *carried = worker->carried.items;
     uint64_t *end =
@@ -135,7 +132,7 @@ static bool merge_range(const qs_world *world, qs_worker *worker, qs_share share
             ? carry_contacts(carried, kept, slice_of(kept, range), recent, slice_of(recent, range))
             : carry_recent(carried, recent, slice_of(recent, range), world->bodies.flags);
     *end = UINT64_MAX;
-    worker->merged.count = merge(worker->merged.items, worker->fresh.items, carried);
+    worker->merged.count = merge(worker->merged.items, fresh->items, carried);
     return true;
 }
 

@@ -19,7 +19,7 @@ static uint64_t bits_of(double value)
 
 static uint64_t hash_body(const qs_bodies *bodies, uint32_t i)
 {
-    uint64_t own = bodies->id[i] * SALTS[0];
+    uint64_t own = qs_id_of(bodies, i) * SALTS[0];
     uint64_t hash =
         qs_fold(bits_of(bodies->position[i].x) ^ own, bits_of(bodies->position[i].y) ^ SALTS[1]) +
         qs_fold(bits_of(bodies->velocity[i].x) ^ SALTS[2], bits_of(bodies->velocity[i].y) ^ own);
@@ -28,14 +28,14 @@ static uint64_t hash_body(const qs_bodies *bodies, uint32_t i)
     return hash;
 }
 
-static uint64_t hash_contacts(const qs_pairs *pairs, const qs_body_id *ids)
+static uint64_t hash_contacts(const qs_pairs *pairs, const qs_bodies *bodies)
 {
     uint64_t sum = 0;
     for (size_t word = 0; word < qs_words_for(pairs->count); word++) {
         uint32_t i;
         QS_EACH_BIT (i, pairs->bits[word].was, word)
-            sum += qs_fold(ids[qs_key_a(pairs->keys[i])] * SALTS[4],
-                           ids[qs_key_b(pairs->keys[i])] * SALTS[5]);
+            sum += qs_fold(qs_id_of(bodies, qs_key_a(pairs->keys[i])) * SALTS[4],
+                           qs_id_of(bodies, qs_key_b(pairs->keys[i])) * SALTS[5]);
     }
     return sum;
 }
@@ -49,6 +49,6 @@ uint64_t qs_world_hash(const qs_world *world)
             states += hash_body(bodies, i);
     uint64_t contacts = 0;
     for (int list = 0; list < QS_LIST_COUNT; list++)
-        contacts += hash_contacts(&world->cache.lists[list], bodies->id);
+        contacts += hash_contacts(&world->cache.lists[list], bodies);
     return qs_mix(qs_mix(states + 1) + contacts);
 }

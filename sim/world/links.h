@@ -6,7 +6,7 @@
 #include "world/bodies.h"
 
 typedef struct qs_link {
-    uint32_t other, pair;
+    uint32_t other;
     uint32_t next; /* 0 ends a list */
 } qs_link;
 
@@ -21,10 +21,10 @@ bool qs_links_restart(qs_links *links, size_t body_count);
 void qs_links_free(qs_links *links);
 
 /* There must be room in the pool. */
-static inline void qs_links_add(qs_links *links, uint32_t owner, uint32_t other, uint32_t pair)
+static inline void qs_links_add(qs_links *links, uint32_t owner, uint32_t other)
 {
     uint32_t at = (uint32_t)links->pool.count++;
-    links->pool.items[at] = (qs_link){other, pair, links->first.items[owner]};
+    links->pool.items[at] = (qs_link){other, links->first.items[owner]};
     links->first.items[owner] = at;
     qs_set_bit(links->owners.items, owner);
 }

@@ -4,6 +4,7 @@
 
 enum {
     LONGEST_HORIZON = 64,
+    BODIES_IN_CACHE = 200000,
     SAMPLED_WORDS = 32,
     SAMPLED_IN_WORD = 8
 };
@@ -84,7 +85,11 @@ static void note_all_changed(qs_world *world)
  * travels about its own size between rebuilds, and less in a crowd. */
 static double sizes_to_travel(const qs_world *world)
 {
-    return 0.65 + (double)world->moving / (double)(world->moving + 2 * world->stats.contacts + 1);
+    double sparseness =
+        (double)world->moving / (double)(world->moving + 2 * world->stats.contacts + 1);
+    /* A first frame knows no contacts, and a candidate costs more once bodies outgrow the caches.
+     */
+    return 0.65 + (world->stats.frame > 1 && world->moving < BODIES_IN_CACHE ? sparseness : 0);
 }
 
 /* Decides from a sample of the slow bodies how long the next boxes should last. */

@@ -45,11 +45,10 @@ void qs_link_blockers(qs_world *world, unsigned flag)
         return;
     for (size_t i = 0; i < by_later.count; i++)
         if (flags[qs_key_a(by_later.items[i])] & flag)
-            qs_links_add(links, qs_key_a(by_later.items[i]), qs_key_b(by_later.items[i]), QS_NONE);
+            qs_links_add(links, qs_key_a(by_later.items[i]), qs_key_b(by_later.items[i]));
     for (size_t i = 0; i < by_earlier.count; i++)
         if (flags[qs_key_b(by_earlier.items[i])] & flag)
-            qs_links_add(links, qs_key_b(by_earlier.items[i]), qs_key_a(by_earlier.items[i]),
-                         QS_NONE);
+            qs_links_add(links, qs_key_b(by_earlier.items[i]), qs_key_a(by_earlier.items[i]));
 }
 
 qs_vec2 qs_clamp_for_blockers(const qs_world *world, uint32_t body, qs_vec2 from, qs_vec2 to)

@@ -3,7 +3,7 @@
 #include "world/mover.h"
 
 enum {
-    LINK_IN_STEPS = 8, /* the side of each box, in sub-steps or in the body's size */
+    LINK_IN_STEPS = 5, /* the side of each box, in sub-steps or in the body's size */
     MOST_LINKS = 64
 };
 
@@ -20,6 +20,14 @@ static bool keeps_its_line(const qs_world *world, const qs_mover *it, int links,
     return true;
 }
 
+/* In the stepped modes, other bodies see it only where it starts and where it ends. */
+static bool may_be_met_midway(const qs_world *world, uint32_t index)
+{
+    const qs_body *body = &world->bodies.body[index];
+    return world->settings.motion == QS_SWEPT || body->on_hit == QS_HIT_STOP ||
+           body->on_wall == QS_WALL_STOP;
+}
+
 static void add_streak(qs_world *world, const qs_mover *it)
 {
     qs_streaks *streaks = &world->cache.streaks;
@@ -31,7 +39,9 @@ static void add_streak(qs_world *world, const qs_mover *it)
         return;
     for (int i = 0; i < links; i++) {
         qs_area places = qs_grown(qs_places_during(it, (double)i / links, (double)(i + 1) / links),
-                                  step + 0x1p-24 * it->speed);
+                                  (world->grid.solid ? step : 0) + 0x1p-24 * it->speed);
+        if (i == links - 1 || may_be_met_midway(world, it->body))
+            qs_check_memory(world, QS_PUSH(&streaks->targets, (uint32_t)streaks->boxes.count));
         qs_check_memory(world, QS_PUSH(&streaks->boxes, qs_tight_box(world, it, places)) &&
                                    QS_PUSH(&streaks->owners, it->body));
     }
@@ -40,7 +50,8 @@ static void add_streak(qs_world *world, const qs_mover *it)
 
 void qs_find_streaks(qs_world *world)
 {
-    world->cache.streaks.boxes.count = world->cache.streaks.owners.count = 0;
+    qs_streaks *streaks = &world->cache.streaks;
+    streaks->boxes.count = streaks->owners.count = streaks->targets.count = 0;
     for (size_t i = 0; world->cache.tiers && i < world->fast.count; i++) {
         qs_mover it = qs_mover_at(world, world->fast.items[i]);
         if (it.speed > LINK_IN_STEPS * world->settings.step &&

@@ -191,18 +191,28 @@ static void start_course(qs_world *world, uint32_t body, qs_leg *leg)
         leg->course = (uint32_t)world->sweep.courses.count - 1;
 }
 
-/* Walls and blockers can deflect only the bodies that are astray, or that have a blocker. */
+static bool may_stop(const qs_bodies *bodies, uint32_t body)
+{
+    return (bodies->flags[body] & QS_IS_REACTIVE) && bodies->body[body].on_hit == QS_HIT_STOP;
+}
+
+/* Only the bodies that are astray, that may be blocked or that stop on a hit can start a second
+ * leg. They make up `fast`. */
 static void start_courses(qs_world *world)
 {
     qs_bodies *bodies = &world->bodies;
+    bool any = world->blocked_layers || (bodies->any_flags & QS_IS_REACTIVE);
+    world->fast.count = 0;
     for (size_t word = 0; word < qs_words_for(bodies->count); word++) {
         uint32_t body;
-        QS_EACH_BIT (body, world->blocked_layers ? bodies->moving[word] : bodies->astray[word],
-                     word) {
-            if (qs_has_bit(bodies->astray, body) || qs_is_blockable(world, body)) {
-                start_first_leg(world, body);
+        QS_EACH_BIT (body, any ? bodies->moving[word] : bodies->astray[word], word) {
+            bool deflectable = qs_has_bit(bodies->astray, body) || qs_is_blockable(world, body);
+            if (!deflectable && !may_stop(bodies, body))
+                continue;
+            start_first_leg(world, body);
+            qs_check_memory(world, QS_PUSH(&world->fast, body));
+            if (deflectable)
                 start_course(world, body, leg_of(world, body));
-            }
         }
     }
 }
@@ -274,9 +284,9 @@ static void start_next_leg(qs_world *world, uint32_t body, bool halted)
     if (!halted)
         qs_plan_leg(world, body);
     expect_end(world, body);
-    const qs_link *link;
-    QS_EACH_LINK (link, &world->neighbours, body)
-        test_pair(world, link->pair, leg->start);
+    const qs_neighbour *neighbour;
+    QS_EACH_NEIGHBOUR (neighbour, &world->neighbours, body)
+        test_pair(world, neighbour->pair, leg->start);
 }
 
 static void end_leg(qs_world *world, const qs_timed *entry)
@@ -324,7 +334,8 @@ void qs_advance_swept(qs_world *world)
     qs_link_blockers(world, QS_IS_ALIVE);
     if (world->status == QS_OK)
         start_courses(world);
-    qs_link_neighbours(world, QS_IS_FAST | QS_IS_REACTIVE, true);
+    if (world->status == QS_OK)
+        qs_link_neighbours(world);
     if (world->status != QS_OK)
         return;
     plan_first_legs(world);

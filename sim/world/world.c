@@ -180,7 +180,7 @@ static void free_cache(qs_cache *cache)
         qs_pairs_free(&cache->lists[list]);
     qs_tiers_destroy(cache->tiers);
     QS_FREE_ALL(cache->changed.items, cache->removed.items, cache->streaks.boxes.items,
-                cache->streaks.owners.items);
+                cache->streaks.owners.items, cache->streaks.targets.items);
 }
 
 static void free_workers(qs_world *world)
@@ -204,9 +204,9 @@ void qs_world_destroy(qs_world *world)
     free_cache(&world->cache);
     free_workers(world);
     qs_links_free(&world->blockers);
-    qs_links_free(&world->neighbours);
-    QS_FREE_ALL(events->ordered.items, events->early.items, events->early_order.items,
-                events->recent_changes.items);
+    QS_FREE_ALL(world->neighbours.all.items, world->neighbours.runs.items);
+    QS_FREE_ALL(events->ordered.items, events->early.items, events->early_times.items,
+                events->early_order.items, events->recent_changes.items);
     QS_FREE_ALL(paths->noted.items, paths->ordered.items, paths->order.items, paths->scratch.items,
                 paths->owners.items);
     QS_FREE_ALL(world->grid.solid, world->motors.items, world->births.items, world->deaths.items,

@@ -9,6 +9,7 @@
 #include "tiles/grid.h"
 #include "world/kernels.h"
 #include "world/links.h"
+#include "world/neighbours.h"
 #include "world/settings.h"
 
 typedef QS_ARRAY(uint32_t) qs_indices;
@@ -68,14 +69,15 @@ typedef struct qs_worker {
 
 /* A neighbour that a fast body may touch in some of its sub-steps. */
 typedef struct qs_prospect {
-    uint32_t other, pair;
-    uint32_t first, last;
+    qs_neighbour neighbour;
+    uint32_t first, end;
 } qs_prospect;
 
 typedef struct qs_events {
     QS_ARRAY(qs_event) ordered;
     QS_ARRAY(qs_event) early; /* begins found on the way */
-    qs_queue early_order;
+    qs_timetable early_times;
+    qs_keys early_order;
     qs_changes recent_changes;
 } qs_events;
 
@@ -123,7 +125,7 @@ struct qs_world {
     qs_indices fast;
     qs_keys held_by_later, held_by_earlier; /* pairs that touched at the last final test */
     qs_links blockers;                      /* those that each body touched at its latest test */
-    qs_links neighbours;                    /* each fast body's candidates */
+    qs_neighbours neighbours;
     QS_ARRAY(qs_prospect) prospects;
     qs_keys met, scratch;      /* (other, pair) for one body */
     QS_ARRAY(qs_vec2) normals; /* of blockers, for `slide` */
@@ -216,8 +218,8 @@ void qs_find_streaks(qs_world *world);
 void qs_find_candidates(qs_world *world);
 void qs_file_pairs(qs_world *world);
 
-/* Fills `neighbours` for the bodies that have `flag`. */
-void qs_link_neighbours(qs_world *world, unsigned flag, bool any_kept);
+/* Fills `neighbours` for the bodies in `fast`. */
+void qs_link_neighbours(qs_world *world);
 
 /* ---- response.c: what blockers do ---- */
 
@@ -258,7 +260,8 @@ static inline void qs_locate(const qs_bodies *bodies, uint64_t key, qs_event *be
     uint32_t a = qs_key_a(key);
     uint32_t b = qs_key_b(key);
     qs_gap gap;
-    if ((bodies->flags[a] | bodies->flags[b]) & QS_IS_SHAPED) {
+    if ((bodies->any_flags & QS_IS_SHAPED) &&
+        ((bodies->flags[a] | bodies->flags[b]) & QS_IS_SHAPED)) {
         qs_shape first = qs_shape_at(bodies, a, bodies->position[a]);
         qs_shape second = qs_shape_at(bodies, b, bodies->position[b]);
         gap = qs_shape_gap(&first, &second);
