@@ -1,17 +1,18 @@
 /* quadsweep hunt */
-#include <errno.h>
 #include <math.h>
 #include <string.h>
-#include <sys/stat.h>
 
 #include "base/error.h"
 #include "base/number.h"
 #include "cli/audit_options.h"
-#include "cli/case_summary.h"
 #include "cli/command.h"
+#include "cli/hunt_files.h"
 #include "cli/hunt_summary.h"
 #include "cli/job.h"
 #include "cli/progress_bar.h"
+#include "cli/shard_option.h"
+#include "cli/terminal.h"
+#include "tools/hunt/part.h"
 
 enum {
     MOST_TRIALS = 1000000000
@@ -25,8 +26,7 @@ typedef struct request {
     qs_job job;
     qs_hunt_options options;
     qs_hunt_report report;
-    char *paths[QS_FINDING_KINDS]; /* of the cases, with --save */
-    qs_output *cases[QS_FINDING_KINDS];
+    qs_case_files cases;
 } request;
 
 static qs_status read_speeds(const char *text, qs_range *speeds, qs_error *error)
@@ -66,51 +66,27 @@ static qs_status read_options(qs_hunt_options *options, const qs_arguments *argu
     return qs_read_audit_options(arguments, &options->audit, error);
 }
 
-/* Makes the folders that lead to a file. */
-static qs_status make_folders(char *path, qs_error *error)
-{
-    for (char *slash = strchr(path + 1, '/'); slash; slash = strchr(slash + 1, '/')) {
-        *slash = '\0';
-        if (mkdir(path, 0777) != 0 && errno != EEXIST)
-            return QS_FAIL(error, QS_IO, "%s: cannot make the folder: %s", path, strerror(errno));
-        *slash = '/';
-    }
-    return QS_OK;
-}
-
-static qs_status open_cases(request *ask, const qs_arguments *arguments, qs_error *error)
-{
-    const char *folder = qs_option_text(arguments, "save");
-    if (!folder)
-        return QS_OK;
-    if (!*folder)
-        return QS_FAIL(error, QS_INVALID, "--save: the folder's name is empty");
-    const char *separator = folder[strlen(folder) - 1] == '/' ? "" : "/";
-    for (size_t kind = 0; kind < QS_FINDING_KINDS; kind++) {
-        size_t size = strlen(folder) + strlen(qs_finding_kind_names[kind]) + sizeof "/.json";
-        char *path = ask->paths[kind] = malloc(size);
-        if (!path)
-            return QS_OUT_OF_MEMORY(error);
-        snprintf(path, size, "%s%s%s.json", folder, separator, qs_finding_kind_names[kind]);
-        QS_TRY(make_folders(path, error));
-        QS_TRY(qs_output_open(path, &ask->cases[kind], error));
-        if (qs_output_replaces(ask->cases[kind], arguments->operands.items[0]))
-            return QS_FAIL(error, QS_INVALID, "%s: is also the input; save to another folder",
-                           path);
-    }
-    return QS_OK;
-}
-
 static qs_status write_files(const request *ask, const qs_scenario *scenario, qs_error *error)
 {
     qs_writer writer = {.output = ask->job.output};
-    for (size_t kind = 0; kind < QS_FINDING_KINDS; kind++)
-        if (ask->cases[kind] && ask->report.kinds[kind].shrunk.document)
-            QS_TRY(qs_save_case(ask->cases[kind], &ask->report.kinds[kind].shrunk, error));
-    if (!writer.output)
-        return QS_OK;
-    QS_TRY(qs_write_hunt(&writer, scenario, &ask->options, &ask->report, error));
-    return qs_output_commit(writer.output, error);
+    QS_TRY(qs_save_case_files(&ask->cases, &ask->report, error));
+    if (writer.output && ask->options.shard.count > 0)
+        QS_TRY(qs_write_hunt_part(&writer, scenario, &ask->options, &ask->report, error));
+    else if (writer.output)
+        QS_TRY(qs_write_hunt(&writer, scenario, &ask->options, &ask->report, error));
+    return qs_job_commit(&ask->job, error);
+}
+
+static qs_status read_shard(request *ask, const qs_arguments *arguments, qs_error *error)
+{
+    QS_TRY(qs_parse_shard(qs_option_text(arguments, "shard"), &ask->options.shard, error));
+    if (ask->options.shard.count > 0 && qs_option_given(arguments, "save"))
+        return QS_FAIL(error, QS_INVALID, "a shard makes no cases; give --save to quadsweep merge");
+    if (ask->options.shard.count > 0 && ask->job.scenarios.items[0]->plugin.path)
+        return QS_FAIL(error, QS_INVALID,
+                       "a hunt with a plugin cannot be sharded: merging replays trials, and never "
+                       "loads code that a file names");
+    return QS_OK;
 }
 
 static qs_status serve(request *ask, const qs_arguments *arguments, qs_error *error)
@@ -118,7 +94,8 @@ static qs_status serve(request *ask, const qs_arguments *arguments, qs_error *er
     qs_progress_bar bar;
     QS_TRY(read_options(&ask->options, arguments, error));
     QS_TRY(qs_job_load_scenarios(&ask->job, arguments, error));
-    QS_TRY(open_cases(ask, arguments, error));
+    QS_TRY(read_shard(ask, arguments, error));
+    QS_TRY(qs_open_case_files(&ask->cases, arguments, error));
     QS_TRY(qs_job_open_output(&ask->job, arguments, error));
     const qs_scenario *scenario = ask->job.scenarios.items[0];
     ask->options.progress = qs_progress_bar_start(&bar);
@@ -126,7 +103,14 @@ static qs_status serve(request *ask, const qs_arguments *arguments, qs_error *er
     qs_progress_bar_clear(&bar);
     QS_TRY(status);
     QS_TRY(write_files(ask, scenario, error));
-    qs_print_hunt_summary(ask->job.summary, scenario, &ask->report, ask->paths);
+    if (ask->options.shard.count > 0) {
+        qs_print_text(ask->job.summary, scenario->name);
+        fprintf(ask->job.summary, ": trials %s, misses %s\n", qs_grouped(ask->report.trials).text,
+                qs_grouped(ask->report.misses).text);
+        qs_print_shard(ask->job.summary, ask->options.shard);
+        return QS_OK;
+    }
+    qs_print_hunt_summary(ask->job.summary, scenario, &ask->report, ask->cases.paths);
     if (ask->report.misses > 0 && !qs_option_given(arguments, "save"))
         fputs("\nAdd --save DIR to keep each case as a scenario file.\n", ask->job.summary);
     return QS_OK;
@@ -137,10 +121,7 @@ static qs_status run(const qs_arguments *arguments, bool *found, qs_error *error
     request ask = {0};
     qs_status status = serve(&ask, arguments, error);
     *found = ask.report.misses > 0;
-    for (size_t kind = 0; kind < QS_FINDING_KINDS; kind++) {
-        qs_output_close(ask.cases[kind]);
-        free(ask.paths[kind]);
-    }
+    qs_close_case_files(&ask.cases);
     qs_hunt_report_free(&ask.report);
     qs_job_close(&ask.job);
     return status;
@@ -153,6 +134,7 @@ static const qs_option hunt_options[] = {
     {"speeds", 0, "MIN,MAX", "try these speeds, in units a second"},
     {"seed", 0, "N", "draw another set of trials (1)"},
     {"probe", 0, "RADIUS", "fire circles of this radius at the walls, and keep all else still"},
+    QS_SHARD_OPTION,
     QS_SET_OPTION,
     QS_AUDIT_OPTIONS,
     QS_HELP_OPTION,

@@ -24,6 +24,7 @@ typedef struct hunter {
     const qs_hunt_options *options;
     qs_hunt_report *report;
     qs_trial_maker maker;
+    const qs_keys *extremes; /* only in a merge */
     qs_error *error;
 } hunter;
 
@@ -207,19 +208,52 @@ static qs_status shrink_quarry(hunter *hunt, qs_quarry *quarry)
     return status;
 }
 
+/* Counts come from the shards. Their extreme trials are played again, in order, so that ties fall
+ * as they do in one run. */
+static qs_status recall_extremes(hunter *hunt)
+{
+    qs_hunt_report again = {.band_count = hunt->report->band_count};
+    for (size_t i = 0; i < hunt->extremes->count; i++) {
+        outcome result;
+        qs_trial trial = trial_at(hunt, hunt->extremes->items[i]);
+        QS_TRY(run_trial(hunt, trial, true, &result));
+        tally(&again, trial, &result);
+    }
+    for (size_t kind = 0; kind < QS_FINDING_KINDS; kind++) {
+        uint64_t misses = hunt->report->kinds[kind].misses;
+        if (misses > 0 && again.kinds[kind].misses == 0)
+            return QS_FAIL(hunt->error, QS_INVALID,
+                           "a miss in the parts does not recur; merge them, unedited, with the "
+                           "version that wrote them");
+        hunt->report->kinds[kind] = again.kinds[kind];
+        hunt->report->kinds[kind].misses = misses;
+    }
+    return QS_OK;
+}
+
+static qs_status try_all(hunter *hunt, uint64_t trials, uint64_t steps)
+{
+    for (uint64_t number = 0; number < trials; number++) {
+        if (!qs_shard_owns(hunt->options->shard, number))
+            continue;
+        outcome result;
+        qs_trial trial = trial_at(hunt, number);
+        QS_TRY(run_trial(hunt, trial, true, &result));
+        tally(hunt->report, trial, &result);
+        qs_report_progress(hunt->options->progress, number + 1, steps);
+    }
+    return QS_OK;
+}
+
 static qs_status search(hunter *hunt, uint64_t trials)
 {
     qs_hunt_report *report = hunt->report;
     uint64_t refinements = 1 + trials / TRIALS_A_REFINEMENT;
     if (refinements > MOST_REFINEMENTS)
         refinements = MOST_REFINEMENTS;
-    for (uint64_t number = 0; number < trials; number++) {
-        outcome result;
-        qs_trial trial = trial_at(hunt, number);
-        QS_TRY(run_trial(hunt, trial, true, &result));
-        tally(report, trial, &result);
-        qs_report_progress(hunt->options->progress, number + 1, trials + refinements);
-    }
+    QS_TRY(hunt->extremes ? recall_extremes(hunt) : try_all(hunt, trials, trials + refinements));
+    if (report->trials == 0 && hunt->extremes)
+        return QS_FAIL(hunt->error, QS_LIMIT, "these parts hold no trial that ran to its end");
     if (report->trials == 0) { /* the error is still the last trial's */
         qs_error_append(hunt->error, "; all %" PRIu64 " trials passed a limit, so lower --speeds",
                         trials);
@@ -248,6 +282,8 @@ static qs_status run_hunt(hunter *hunt, const qs_scenario *scenario)
     lay_out_bands(report, options->speeds);
     if (trials == 0)
         QS_TRY(choose_trials(hunt, &trials));
+    if (options->shard.count > 0)
+        return try_all(hunt, trials, trials);
     QS_TRY(search(hunt, trials));
     for (size_t kind = 0; kind < QS_FINDING_KINDS; kind++)
         if (report->kinds[kind].misses > 0)
@@ -260,6 +296,15 @@ qs_status qs_hunt(const qs_scenario *scenario, const qs_hunt_options *options,
 {
     hunter hunt = {.options = options, .report = report, .error = error};
     *report = (qs_hunt_report){0};
+    qs_status status = run_hunt(&hunt, scenario);
+    qs_trial_maker_free(&hunt.maker);
+    return status;
+}
+
+qs_status qs_finish_hunt(const qs_scenario *scenario, const qs_hunt_options *options,
+                         const qs_keys *extremes, qs_hunt_report *report, qs_error *error)
+{
+    hunter hunt = {.options = options, .report = report, .extremes = extremes, .error = error};
     qs_status status = run_hunt(&hunt, scenario);
     qs_trial_maker_free(&hunt.maker);
     return status;

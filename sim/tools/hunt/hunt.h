@@ -2,6 +2,8 @@
 #ifndef QS_TOOLS_HUNT_HUNT_H
 #define QS_TOOLS_HUNT_HUNT_H
 
+#include "base/sort.h"
+#include "io/shard.h"
 #include "tools/hunt/trial.h"
 #include "tools/shrink/shrink.h"
 
@@ -15,6 +17,7 @@ typedef struct qs_hunt_options {
     qs_range speeds;     /* zeroed to choose by the scenario's own */
     double probe_radius; /* NAN for probes only if nothing moves */
     qs_audit_options audit;
+    qs_shard shard; /* a shard only counts; it neither refines nor shrinks */
     qs_progress progress;
 } qs_hunt_options;
 
@@ -44,11 +47,18 @@ typedef struct qs_hunt_report {
     size_t band_count;
     qs_band bands[QS_HUNT_BANDS];
     qs_quarry kinds[QS_FINDING_KINDS];
+    json_t *missing; /* borrowed: the shards that a merge lacked, or NULL */
 } qs_hunt_report;
 
 /* Free the report even if this fails. */
 qs_status qs_hunt(const qs_scenario *scenario, const qs_hunt_options *options,
                   qs_hunt_report *report, qs_error *error);
+
+/* Completes a report that holds the sums of the shards' counts. `extremes` are the numbers of their
+ * slowest and clearest trials, in order. */
+qs_status qs_finish_hunt(const qs_scenario *scenario, const qs_hunt_options *options,
+                         const qs_keys *extremes, qs_hunt_report *report, qs_error *error);
+
 void qs_hunt_report_free(qs_hunt_report *report);
 
 /* The lowest at which anything was found; infinite if nothing was. */

@@ -1,0 +1,79 @@
+#!/usr/bin/env bash
+# Plugins, compare and merge, as a user runs them.
+# shellcheck source=scripts/tests/harness.sh
+source scripts/tests/harness.sh
+
+readonly CROWD=("$ROOT/scenarios/bench/dense-500.json" --set frames=8)
+readonly PLUGIN=(--set pipeline.broadphase=faulty.so)
+
+build_plugin() {
+    cc -O2 -shared -fPIC -I"$ROOT/sim/include" "$ROOT/sim/tests/plugins/faulty.c" -o faulty.so
+}
+
+compare() {
+    "$QUADSWEEP" compare --repeat 2 "$@"
+}
+
+test_a_plugin_is_loaded_only_from_the_command_line() {
+    build_plugin
+    echo '{"pipeline": {"broadphase": "./faulty.so"}}' >named.json
+    expect 2 'pass --set pipeline.broadphase=./faulty.so' "$QUADSWEEP" run named.json --set frames=1
+    expect 2 'cannot name a plugin' compare named.json
+    expect 0 '"broadphase": "faulty.so"' "$QUADSWEEP" run named.json "${PLUGIN[@]}" -o -
+    expect 2 'plugin ./no.so: cannot open' "$QUADSWEEP" run named.json --set pipeline.broadphase=./no.so
+    expect 2 'no setting size' "$QUADSWEEP" run named.json "${PLUGIN[@]}" --set pipeline.plugin.size=1
+    expect 2 'plugin faulty.so: ' compare "${CROWD[@]}" --vary pipeline.broadphase=faulty.so \
+        --set pipeline.plugin.stray=9999
+}
+
+test_one_pair_lost_in_ten_thousand_is_named() {
+    build_plugin
+    expect 0 faulty.so compare "${CROWD[@]}" --vary pipeline.broadphase=grid,faulty.so
+    expect 1 'lost the pair' compare "${CROWD[@]}" "${PLUGIN[@]}" --vary pipeline.plugin.drop=0,10000
+}
+
+test_a_trace_is_replayed() {
+    build_plugin
+    printf '%s\n' '{"frame": 7, "bodies": [{"name": "a", "circle": 1}, {"name": "b", "circle": 1, "position": [50, 0]}]}' \
+        '{"frame": 8}' '{"frame": 9, "bodies": [{"name": "b", "position": [1, 0]}]}' >game.jsonl
+    expect 1 'lost the pair a and b in frame 9, where they touch' \
+        compare game.jsonl "${PLUGIN[@]}" --set pipeline.plugin.drop=1
+    expect 2 'only keys under "pipeline"' compare game.jsonl --vary seed=1,2
+}
+
+test_combinations_that_do_not_apply_are_left_out() {
+    expect 0 '3 variants' compare "${CROWD[@]}" --vary pipeline.broadphase=quadtree,grid \
+        --vary pipeline.grid.cell=16,32 --csv out.csv --markdown out.md
+    [[ $(wc -l <out.csv) == 4 && $(grep -c '^| ' out.md) == 4 ]]
+    expect 0 skipped compare "${CROWD[@]}" --vary pipeline.motion=substep,swept \
+        --vary pipeline.narrowphase=solid,outline
+    expect 0 'change the simulation' compare "${CROWD[@]}" --vary 'bounds=[0,0,500,500],[0,0,600,600]'
+    expect 2 'did you mean "grid"' compare "${CROWD[@]}" --vary pipeline.broadphase=sap,gird
+    expect 2 'limit of 10000' compare "${CROWD[@]}" --vary "seed=$(seq -s, 101)" --vary "frames=$(seq -s, 100)"
+}
+
+test_a_merged_hunt_equals_the_whole() {
+    local hunt=("$QUADSWEEP" hunt "$ROOT/scenarios/cases/thin-wall-substep.json" --trials 100)
+    expect 1 tunnel "${hunt[@]}" -o whole.json
+    for i in 1 2 3; do expect 1 "shard $i of 3" "${hunt[@]}" --shard "$i/3" -o "$i.json"; done
+    expect 1 tunnel "$QUADSWEEP" merge 3.json 1.json 2.json -o merged.json
+    cmp whole.json merged.json
+    expect 1 'missing shard 2/3' "$QUADSWEEP" merge 3.json 1.json
+    expect 2 duplicates "$QUADSWEEP" merge 1.json 1.json
+    expect 1 'shard 2' "${hunt[@]}" --seed 2 --shard 2/3 -o 2.json
+    expect 2 'different campaigns' "$QUADSWEEP" merge 1.json 2.json
+}
+
+# Ratios of 2, 4 and 8 have a geometric mean of 4, and the interval 4 * 2^(+-4.303 / sqrt 3).
+test_merged_times_are_ranked_within_one_machine() {
+    for i in 1 2; do
+        compare "${CROWD[@]}" --vary pipeline.broadphase=grid,sap --shard "$i/2" -o "$i.json" >/dev/null
+    done
+    sed -i -E '/"label": "grid"/s/"repeats": \[[^]]*\]/"repeats": [10, 20, 10]/
+        /"label": "sap"/s/"repeats": \[[^]]*\]/"repeats": [20, 80, 80]/' 1.json 2.json
+    expect 0 'tie       4.00   0.71-22.38' "$QUADSWEEP" merge 2.json 1.json
+    sed -i 's/"cpu": "/&another /' 2.json
+    expect 0 'Machine 2: another' "$QUADSWEEP" merge 2.json 1.json
+}
+
+run_cases
