@@ -15,7 +15,7 @@
     } while (0)
 
 /* Describes a failure and yields its status: `return QS_FAIL(error, QS_INVALID, "...")`. */
-#define QS_FAIL(error, status, ...) (qs_error_set(error, __VA_ARGS__), (status))
+#define QS_FAIL(error, status, ...) (qs_error_set(error, __VA_ARGS__), (qs_status)(status))
 #define QS_OUT_OF_MEMORY(error) QS_FAIL(error, QS_NO_MEMORY, "out of memory")
 
 /* Each of these does nothing if `error` is NULL. */

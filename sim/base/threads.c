@@ -1,6 +1,7 @@
 #include "base/threads.h"
 
 #include <pthread.h>
+#include <sched.h>
 #include <signal.h>
 #include <stdatomic.h>
 #include <stdlib.h>
@@ -23,13 +24,6 @@ struct qs_crew {
     uint32_t thread_count;
     pthread_t threads[];
 };
-
-static void relax(void)
-{
-#if defined(__x86_64__)
-    __builtin_ia32_pause();
-#endif
-}
 
 /* Shares are claimed, not assigned, so a thread that is slow to wake holds nothing up. */
 static bool do_a_share(qs_crew *crew)
@@ -66,7 +60,7 @@ static void *work(void *argument)
             sleep_until_needed(crew);
             patient_until = qs_now_ns() + PATIENCE_NS;
         }
-        relax();
+        sched_yield();
     }
     return NULL;
 }
@@ -122,5 +116,5 @@ void qs_crew_run(qs_crew *crew, uint32_t shares, qs_job *job, void *context)
     job(context, (qs_share){0, shares});
     while (atomic_load(&crew->unfinished))
         if (!do_a_share(crew))
-            relax();
+            sched_yield();
 }

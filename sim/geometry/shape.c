@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/error.h"
+#include "base/lanes.h"
 #include "base/trig.h"
 #include "geometry/polygon.h"
 
@@ -128,26 +129,29 @@ static qs_core *box_core(qs_vec2 extent)
                        0);
 }
 
-static qs_rect box_around(const qs_vec2 *points, uint32_t count)
+/* Turns a run of points, and returns the box around them. */
+static qs_rect turn_points(qs_core *core, uint32_t first, uint32_t count, qs_vec2 turn)
 {
-    qs_rect box = {points[0], points[0]};
-    for (uint32_t i = 1; i < count; i++)
-        box = qs_rect_union(box, (qs_rect){points[i], points[i]});
-    return box;
+    qs_xy min = {INFINITY, INFINITY};
+    qs_xy max = -min;
+    for (uint32_t i = first; i < first + count; i++) {
+        qs_vec2 point = core->unturned[i];
+        qs_xy turned = point.x * (qs_xy){turn.x, turn.y} + point.y * (qs_xy){-turn.y, turn.x};
+        memcpy(&core->points[i], &turned, sizeof turned);
+        min = qs_xy_min(min, turned);
+        max = qs_xy_max(max, turned);
+    }
+    return (qs_rect){qs_xy_vec2(min), qs_xy_vec2(max)};
 }
 
 static void set_angle(qs_core *core, double angle)
 {
     qs_vec2 turn = qs_direction(angle);
     core->angle = angle;
-    for (uint32_t i = 0; i < core->point_count; i++)
-        core->points[i] = qs_rotate(core->unturned[i], turn);
-    core->box = box_around(core->points, core->outline_count);
-    for (uint32_t i = 0; i < core->piece_count; i++) {
-        qs_piece *piece = &core->pieces[i];
-        piece->box =
-            piece->first ? box_around(core->points + piece->first, piece->count) : core->box;
-    }
+    core->box = turn_points(core, 0, core->outline_count, turn);
+    for (qs_piece *piece = core->pieces; piece < core->pieces + core->piece_count; piece++)
+        piece->box = piece->first ? turn_points(core, piece->first, piece->count, turn) : core->box;
+    turn_points(core, core->point_count - core->given_count, core->given_count, turn);
 }
 
 void qs_core_turn(qs_core *core, double angle)

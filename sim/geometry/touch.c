@@ -67,10 +67,15 @@ static bool a_vertex_is_near(const qs_hull *vertices, const qs_hull *edges, doub
         qs_vec2 point = qs_vertex(vertices, v);
         if (qs_rects_beyond((qs_rect){point, point}, edges->box, distance))
             continue;
-        for (uint32_t e = 0; e < edges->count; e++)
-            if (near_edge(qs_vertex(edges, e), qs_vertex_after(edges, e), point,
-                          distance * distance))
-                return true;
+        bool near = false;
+        qs_vec2 from = qs_vertex(edges, edges->count - 1);
+        for (uint32_t e = 0; e < edges->count; e++) {
+            qs_vec2 to = qs_vertex(edges, e);
+            near |= near_edge(from, to, point, distance * distance);
+            from = to;
+        }
+        if (near)
+            return true;
     }
     return false;
 }

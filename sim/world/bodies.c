@@ -40,6 +40,7 @@ static bool grow(qs_bodies *bodies)
         if (!qs_resize((char *)bodies + columns[i].offset, capacity, columns[i].item_size))
             return false;
     if (!qs_resize(&bodies->moving, capacity / 64, sizeof(uint64_t)) ||
+        !qs_resize(&bodies->spinning, capacity / 64, sizeof(uint64_t)) ||
         !qs_resize(&bodies->astray, capacity / 64, sizeof(uint64_t)))
         return false;
     bodies->capacity = (uint32_t)capacity;
@@ -53,7 +54,7 @@ bool qs_bodies_append(qs_bodies *bodies)
     /* Vector loops read whole words of bodies, so the last word is kept filled with zeros. */
     if (bodies->count % 64 == 0) {
         zero(bodies, bodies->count, 64);
-        bodies->moving[bodies->count / 64] = 0;
+        bodies->moving[bodies->count / 64] = bodies->spinning[bodies->count / 64] = 0;
     }
     bodies->id[bodies->count++] = ++bodies->last_id;
     return true;
@@ -65,8 +66,7 @@ void qs_bodies_free(qs_bodies *bodies)
         free(bodies->body[i].core);
     for (size_t i = 0; i < QS_COUNT(columns); i++)
         free(items_of(bodies, &columns[i]));
-    free(bodies->moving);
-    free(bodies->astray);
+    QS_FREE_ALL(bodies->moving, bodies->spinning, bodies->astray);
 }
 
 uint32_t qs_bodies_find(const qs_bodies *bodies, qs_body_id id)
@@ -114,7 +114,7 @@ void qs_bodies_compact(qs_bodies *bodies, uint32_t *new_index)
     memset(bodies->moving, 0, qs_words_for(kept) * sizeof(uint64_t));
     for (uint32_t i = 0; i < kept; i++)
         if ((bodies->flags[i] & (QS_IS_ALIVE | QS_IS_STATIC)) == QS_IS_ALIVE)
-            qs_set_bit(bodies->moving, i);
+            qs_bodies_set_moving(bodies, i);
     bodies->count = kept;
     bodies->holes = 0;
 }

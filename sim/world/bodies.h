@@ -73,8 +73,9 @@ typedef struct qs_bodies {
     qs_body_id *id;
     qs_body *body;
 
-    uint64_t *moving; /* the set of those that are alive and not static */
-    uint64_t *astray; /* the set of those that cannot simply go to `next` in this frame */
+    uint64_t *moving;   /* the set of those that are alive and not static */
+    uint64_t *spinning; /* of those, the ones that spin; other bits mean nothing */
+    uint64_t *astray;   /* the set of those that cannot simply go to `next` in this frame */
 } qs_bodies;
 
 /* Adds a zeroed body at the end, with the next id. False when memory runs out. */
@@ -118,6 +119,12 @@ static inline void qs_bodies_arrive(qs_bodies *bodies)
     qs_vec2 *previous = bodies->position;
     bodies->position = bodies->next;
     bodies->next = previous;
+}
+
+static inline void qs_bodies_set_moving(qs_bodies *bodies, uint32_t index)
+{
+    qs_set_bit(bodies->moving, index);
+    (bodies->traits[index] & QS_SPINS ? qs_set_bit : qs_clear_bit)(bodies->spinning, index);
 }
 
 static inline void qs_clear_flags(qs_bodies *bodies, uint32_t index, unsigned flags)

@@ -43,6 +43,8 @@ static qs_motor *motor_of(qs_world *world, uint32_t index)
 static void set_motion(qs_world *world, uint32_t index, const qs_body_def *def)
 {
     world->bodies.velocity[index] = def->velocity;
+    world->largest_angle = qs_max(world->largest_angle, fabs(def->angle));
+    world->largest_spin = qs_max(world->largest_spin, fabs(def->spin));
     world->any_friction |= def->friction != 1;
     world->bodies.body[index].spin = def->spin;
     world->bodies.traits[index] |= def->spin != 0 ? QS_SPINS | QS_HAS_ANGLE : 0;

@@ -1,19 +1,29 @@
 /* The exact tests, and what follows when a pair begins to touch. */
 #include "world/world.h"
 
-/* For two bodies whose bounding circles touch. */
+enum {
+    CACHE_LINE = 64
+};
+
+static bool inner_circles_touch(const qs_bodies *bodies, uint32_t a, uint32_t b)
+{
+    double reach = (double)bodies->inner[a] + bodies->inner[b];
+    return qs_circles_touch(bodies->position[a], bodies->position[b], reach * fabs(reach));
+}
+
+/* Always in creation order, so that the answer cannot depend on who asks. */
+static bool shapes_touch(const qs_world *world, uint32_t a, uint32_t b)
+{
+    qs_shape first = qs_shape_at(&world->bodies, a, world->bodies.position[a]);
+    qs_shape second = qs_shape_at(&world->bodies, b, world->bodies.position[b]);
+    return a < b ? world->touch(&first, &second) : world->touch(&second, &first);
+}
+
 bool qs_pair_touches(const qs_world *world, uint32_t a, uint32_t b)
 {
     const qs_bodies *bodies = &world->bodies;
-    if (!((bodies->flags[a] | bodies->flags[b]) & QS_IS_SHAPED))
-        return true;
-    double inner = (double)bodies->inner[a] + bodies->inner[b];
-    if (qs_circles_touch(bodies->position[a], bodies->position[b], inner * fabs(inner)))
-        return true;
-    qs_shape first = qs_shape_at(bodies, a, bodies->position[a]);
-    qs_shape second = qs_shape_at(bodies, b, bodies->position[b]);
-    /* Always in creation order, so that the answer cannot depend on who asks. */
-    return a < b ? world->touch(&first, &second) : world->touch(&second, &first);
+    return !((bodies->flags[a] | bodies->flags[b]) & QS_IS_SHAPED) ||
+           inner_circles_touch(bodies, a, b) || shapes_touch(world, a, b);
 }
 
 static void hit(qs_world *world, uint32_t index, double t)
@@ -67,17 +77,40 @@ void qs_pair_found(qs_world *world, uint32_t pair, double t)
     bits->found |= qs_pair_bit(pair);
 }
 
+static void prefetch_core(const qs_core *core)
+{
+    for (size_t offset = 0; core && offset < 4 * CACHE_LINE; offset += CACHE_LINE)
+        __builtin_prefetch((const char *)core + offset);
+}
+
+/* qs_pair_touches for a word of pairs. In passes, their waits for memory overlap. */
+static void test_shapes(const qs_world *world, const qs_pairs *pairs, size_t word)
+{
+    const qs_bodies *bodies = &world->bodies;
+    qs_pair_bits *bits = &pairs->bits[word];
+    uint64_t unsure = 0;
+    uint64_t apart = 0;
+    uint32_t i;
+    QS_EACH_BIT (i, bits->touching & bits->shaped, word)
+        unsure |= (uint64_t)!inner_circles_touch(bodies, qs_key_a(pairs->keys[i]),
+                                                 qs_key_b(pairs->keys[i]))
+                  << i % 64;
+    QS_EACH_BIT (i, unsure, word) {
+        prefetch_core(bodies->body[qs_key_a(pairs->keys[i])].core);
+        prefetch_core(bodies->body[qs_key_b(pairs->keys[i])].core);
+    }
+    QS_EACH_BIT (i, unsure, word)
+        apart |= (uint64_t)!shapes_touch(world, qs_key_a(pairs->keys[i]), qs_key_b(pairs->keys[i]))
+                 << i % 64;
+    bits->touching &= ~apart;
+}
+
 static void test_words(const qs_world *world, const qs_pairs *pairs, qs_slice words)
 {
     world->kernels.circles(pairs, words, world->bodies.position);
     for (size_t word = words.begin; (world->bodies.any_flags & QS_IS_SHAPED) && word < words.end;
-         word++) {
-        qs_pair_bits *bits = &pairs->bits[word];
-        uint32_t i;
-        QS_EACH_BIT (i, bits->touching & bits->shaped, word)
-            if (!qs_pair_touches(world, qs_key_a(pairs->keys[i]), qs_key_b(pairs->keys[i])))
-                bits->touching &= ~qs_bit(i);
-    }
+         word++)
+        test_shapes(world, pairs, word);
 }
 
 static void test_share(void *context, qs_share share)

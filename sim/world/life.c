@@ -36,7 +36,7 @@ static void bring_to_life(qs_world *world, uint32_t index)
         bodies->flags[index] |= QS_IS_KEPT; /* no rebuild will come to mark it */
         qs_fit_static(world, index);
     } else {
-        qs_set_bit(bodies->moving, index);
+        qs_bodies_set_moving(bodies, index);
         world->moving++;
     }
     qs_note_changed(world, index);

@@ -41,8 +41,7 @@ QS_INLINE void refit(const qs_world *world, const qs_mover *it)
     places = qs_grown(places, pad);
     qs_floats leash =
         qs_xy_narrow(qs_xy_max(places.min, it->room.min), qs_xy_min(places.max, it->room.max));
-    if (it->fast || it->slides || (bodies->traits[it->body] & QS_SPINS) ||
-        qs_mover_nears_tiles(world, it, places))
+    if (it->fast || it->slides || qs_mover_nears_tiles(world, it, places))
         leash = (qs_floats){0};
     bodies->leash_min[it->body] = (qs_float2){leash[0], leash[1]};
     bodies->leash_max[it->body] = (qs_float2){leash[2], leash[3]};
@@ -154,20 +153,11 @@ static bool box_holds_move(const qs_world *world, const qs_mover *it)
            (needed.max_x <= box->max_x) & (needed.max_y <= box->max_y);
 }
 
-static bool stays_finite(const qs_world *world, uint32_t body)
-{
-    const qs_bodies *bodies = &world->bodies;
-    return qs_is_finite(bodies->next[body]) &&
-           (!(bodies->traits[body] & QS_SPINS) ||
-            isfinite(bodies->body[body].angle + bodies->body[body].spin / world->tick_rate));
-}
-
 static void attend_to(qs_world *world, uint32_t body)
 {
     qs_bodies *bodies = &world->bodies;
-    if (!stays_finite(world, body)) {
-        qs_world_fail(world, QS_LIMIT, body,
-                      "its position or angle is no longer finite; slow it down");
+    if (!qs_is_finite(bodies->next[body])) {
+        qs_world_fail(world, QS_LIMIT, body, "its position is no longer finite; slow it down");
         return;
     }
     qs_mover it = qs_mover_at(world, body);
@@ -197,6 +187,17 @@ static void drift_share(void *context, qs_share share)
                          world->tick_rate, world->settings.step);
 }
 
+/* Almost always a look at the largest spin is enough. */
+static void check_angles(qs_world *world)
+{
+    const qs_bodies *bodies = &world->bodies;
+    world->largest_angle += world->largest_spin / world->tick_rate;
+    for (uint32_t i = 0; world->largest_angle > 1e300 && i < bodies->count; i++)
+        if (qs_has_bit(bodies->moving, i) &&
+            !isfinite(bodies->body[i].angle + bodies->body[i].spin / world->tick_rate))
+            qs_world_fail(world, QS_LIMIT, i, "its angle is no longer finite; slow its spin");
+}
+
 void qs_find_reach(qs_world *world)
 {
     qs_cache *cache = &world->cache;
@@ -212,5 +213,6 @@ void qs_find_reach(qs_world *world)
     }
     if (world->status == QS_OK && too_many_strays(world))
         refit_all(world);
+    check_angles(world);
     cache->frames_left--;
 }

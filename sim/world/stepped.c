@@ -31,7 +31,6 @@ static void move_slow(qs_world *world, uint32_t body)
     qs_walls_start(&walls, world, body);
     bodies->next[body] =
         qs_walls_are_clear(&walls, to) ? to : qs_step_past_walls(world, &walls, from, to, body);
-    qs_turn(world, body, 1);
 }
 
 /* Every body that may slide is astray. */
@@ -45,11 +44,14 @@ static void move_slow_bodies(qs_world *world)
         qs_clamp_by_later(world);
     for (size_t word = 0; word < qs_words_for(bodies->count); word++) {
         uint32_t body;
-        QS_EACH_BIT (body, bodies->astray[word], word) {
+        QS_EACH_BIT (body, bodies->astray[word] | (bodies->spinning[word] & bodies->moving[word]),
+                     word) {
             if (bodies->flags[body] & QS_IS_FAST)
                 continue;
             clamped = clamps ? qs_clamp_by_earlier(world, clamped, body) : 0;
-            move_slow(world, body);
+            if (qs_has_bit(bodies->astray, body))
+                move_slow(world, body);
+            qs_turn(world, body, 1);
         }
     }
     if (clamps)

@@ -205,6 +205,7 @@ static void start_courses(qs_world *world)
     world->fast.count = 0;
     for (size_t word = 0; word < qs_words_for(bodies->count); word++) {
         uint32_t body;
+        bodies->astray[word] |= bodies->spinning[word] & bodies->moving[word];
         QS_EACH_BIT (body, any ? bodies->moving[word] : bodies->astray[word], word) {
             bool deflectable = qs_has_bit(bodies->astray, body) || qs_is_blockable(world, body);
             if (!deflectable && !may_stop(bodies, body))

@@ -116,6 +116,7 @@ struct qs_world {
     uint32_t first_new; /* bodies from here on were added since the last frame */
     uint32_t living, moving;
     bool any_filters, any_groups, any_friction;
+    double largest_angle, largest_spin; /* no body's is larger */
     uint64_t blocked_layers;
     QS_ARRAY(qs_motor) motors;
     qs_queue births, deaths; /* by frame and id */
@@ -252,6 +253,8 @@ void qs_advance_stepped(qs_world *world);
 void qs_advance_swept(qs_world *world);
 
 /* ---- contacts.c: exact tests, and what a hit does ---- */
+
+/* For two bodies whose bounding circles touch. */
 bool qs_pair_touches(const qs_world *world, uint32_t a, uint32_t b);
 
 /* Gives a begin its point and normal. */
