@@ -15,7 +15,7 @@ C_DIALECT := -std=c11 $(WARNINGS) -Wstrict-prototypes -Wmissing-prototypes
 INCLUDES := -Isim -Isim/include -D_XOPEN_SOURCE=700
 COMPILE = $(CC) $(C_DIALECT) $(INCLUDES) $(CPPFLAGS) $(CODE_FLAGS)
 LINK_FLAGS = $(CODE_FLAGS) $(call without_fast_math,$(LDFLAGS))
-LIBS := -ljansson -ldl -lm -pthread
+LIBS := -ljansson -lexpat -lz -lzstd -ldl -lm -pthread
 
 objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(sort $(wildcard $(1:%=%/*.c))))
 LIBRARY_OBJECTS := $(call objects,sim/base sim/geometry sim/broadphase sim/tiles sim/world)

@@ -1,0 +1,227 @@
+#include "tools/import/choose.h"
+
+#include <stdio.h>
+#include <string.h>
+
+#include "base/words.h"
+#include "tools/import/survey.h"
+
+/* ---- By name ---- */
+
+/* Tried in this order, until one finds something. */
+typedef enum match {
+    BY_PATH,
+    BY_NAME,
+    BY_ANY_CASE,
+    BY_NUMBER,
+    BY_GROUP,
+    MATCHES
+} match;
+
+static bool matches(match how, const char *wanted, const char *name, const char *path, size_t index)
+{
+    char number[32];
+    size_t length = strlen(wanted);
+    snprintf(number, sizeof number, "#%zu", index + 1);
+    switch (how) {
+    case BY_PATH:
+        return strcmp(path, wanted) == 0;
+    case BY_NAME:
+        return strcmp(name, wanted) == 0;
+    case BY_ANY_CASE:
+        return qs_same_word(path, wanted) || qs_same_word(name, wanted);
+    case BY_NUMBER:
+        return strcmp(wanted, number) == 0 || strcmp(wanted, number + 1) == 0;
+    default:
+        return strncmp(path, wanted, length) == 0 && path[length] == '/';
+    }
+}
+
+static qs_status refuse(const char *what, size_t count, qs_suggestion suggestion, qs_error *error)
+{
+    if (count > 1)
+        return QS_FAIL(error, QS_INVALID,
+                       "%zu %ss are named \"%.200s\"; give --%s the path or the number of one",
+                       count, what, suggestion.typed, what);
+    qs_error_set(error, "has no %s \"%.200s\"", what, suggestion.typed);
+    if (suggestion.best)
+        qs_error_append(error, "; did you mean \"%.200s\"?", suggestion.best);
+    return QS_INVALID;
+}
+
+qs_status qs_choose_level(qs_ldtk_entries levels, const char *wanted, size_t *index,
+                          qs_error *error)
+{
+    qs_suggestion suggestion = {.typed = wanted};
+    size_t count = 0;
+    *index = 0;
+    if (!wanted && levels.count > 1)
+        return QS_FAIL(error, QS_INVALID, "has %zu levels; choose one with --level", levels.count);
+    for (match how = BY_PATH; wanted && how < BY_GROUP && count == 0; how++) {
+        for (size_t i = 0; i < levels.count; i++) {
+            qs_suggestion_offer(&suggestion, levels.items[i].name);
+            if (matches(how, wanted, levels.items[i].name, levels.items[i].path, i) && count++ == 0)
+                *index = i;
+        }
+    }
+    return !wanted || count == 1 ? QS_OK : refuse("level", count, suggestion, error);
+}
+
+static qs_status choose_named(qs_layer_parts parts, const char *wanted, qs_error *error)
+{
+    qs_suggestion suggestion = {.typed = wanted};
+    size_t count = 0;
+    for (match how = BY_PATH; how < MATCHES && count == 0; how++) {
+        for (size_t i = 0; i < parts.count; i++) {
+            const qs_layer *layer = parts.items[i].layer;
+            qs_suggestion_offer(&suggestion, layer->name);
+            if (matches(how, wanted, layer->name, layer->path, i)) {
+                parts.items[i].chosen = true;
+                count = how == BY_GROUP ? 1 : count + 1;
+            }
+        }
+    }
+    return count == 1 ? QS_OK : refuse("layer", count, suggestion, error);
+}
+
+/* ---- The plain choice ---- */
+
+static bool mentions(const char *text, const char *const *words)
+{
+    char lower[256];
+    snprintf(lower, sizeof lower, "%s", text);
+    for (char *at = lower; *at; at++)
+        *at = (char)(*at >= 'A' && *at <= 'Z' ? *at - 'A' + 'a' : *at);
+    for (; *words; words++)
+        if (strstr(lower, *words))
+            return true;
+    return false;
+}
+
+static bool hints_at_walls(const char *text)
+{
+    static const char *const words[] = {"colli",    "solid",    "wall", "block",
+                                        "obstacle", "platform", NULL};
+    return mentions(text, words);
+}
+
+static bool is_named_as_walls(const qs_layer *layer)
+{
+    static const char *const names[] = {"collision", "collisions", "collider", "colliders", "solid",
+                                        "solids",    "wall",       "walls",    NULL};
+    return qs_find_word(names, layer->name) >= 0;
+}
+
+static uint64_t content(const qs_layer_part *part)
+{
+    return qs_survey_count(part->survey, "any");
+}
+
+/* A rule that looks meant for collisions, and would give other walls than "any"; or NULL. */
+static const char *rival_rule(const qs_layer_part *part)
+{
+    const char *rule = NULL;
+    json_t *count = NULL;
+    json_object_foreach (part->survey, rule, count) {
+        bool fewer = (uint64_t)json_integer_value(count) < content(part);
+        if (strcmp(rule, "shapes") == 0 ||
+            (fewer && (part->layer->kind == QS_LAYER_VALUES || hints_at_walls(rule))))
+            return rule;
+    }
+    return NULL;
+}
+
+/* Every cell in use means that the floor is there too. */
+static bool is_full(const qs_layer_part *part)
+{
+    const qs_chunk *chunk = part->layer->chunks.items;
+    return chunk && !part->layer->infinite && content(part) == chunk->width * chunk->height;
+}
+
+typedef bool part_test(const qs_layer_part *part);
+
+static bool is_used(const qs_layer_part *part)
+{
+    return content(part) > 0;
+}
+
+static bool is_used_int_grid(const qs_layer_part *part)
+{
+    return is_used(part) && part->layer->kind == QS_LAYER_VALUES;
+}
+
+static bool is_suspect(const qs_layer_part *part)
+{
+    return is_used_int_grid(part) || (is_used(part) && hints_at_walls(part->layer->path));
+}
+
+/* The one part that passes; NULL if none does, or several. */
+static qs_layer_part *only(qs_layer_parts parts, part_test *passes)
+{
+    qs_layer_part *found = NULL;
+    for (size_t i = 0; i < parts.count; i++) {
+        if (passes(&parts.items[i]) && found)
+            return NULL;
+        if (passes(&parts.items[i]))
+            found = &parts.items[i];
+    }
+    return found;
+}
+
+static qs_layer_part *plain_layer(qs_layer_parts parts, bool has_rule)
+{
+    qs_layer_part *part = only(parts, is_used_int_grid);
+    if (!part && (part = only(parts, is_suspect)) && !is_named_as_walls(part->layer))
+        part = NULL;
+    if (!part)
+        part = only(parts, is_used);
+    return part && (has_rule || !(rival_rule(part) || is_full(part))) ? part : NULL;
+}
+
+/* Shapes and properties say for themselves what is solid, in whichever layer. Objects are all
+ * shapes, even mere triggers, so that rule leaves them out. */
+static void choose_marked(qs_import *import)
+{
+    for (size_t i = 0; i < import->parts.count; i++) {
+        qs_layer_part *part = &import->parts.items[i];
+        part->chosen = is_used(part) && (import->rule.kind == QS_SOLID_PROPERTY ||
+                                         part->layer->kind == QS_LAYER_TILES);
+    }
+}
+
+qs_status qs_choose_layers(qs_import *import, qs_import_request request, qs_error *error)
+{
+    for (size_t i = 0; i < request.layer_count; i++)
+        QS_TRY(choose_named(import->parts, request.layers[i], error));
+    if (request.layer_count > 0)
+        return QS_OK;
+    if (import->rule.kind == QS_SOLID_SHAPES || import->rule.kind == QS_SOLID_PROPERTY) {
+        choose_marked(import);
+        return QS_OK;
+    }
+    const char *rule = NULL;
+    qs_layer_part *part = plain_layer(import->parts, request.solid != NULL);
+    if (!qs_likeliest_layer(import->parts, &rule))
+        return QS_FAIL(error, QS_INVALID, "has nothing that could be solid: every layer is empty");
+    if (!part)
+        return QS_FAIL(error, QS_INVALID,
+                       "it is not plain what is solid; choose with --layer and --solid");
+    part->chosen = true;
+    return QS_OK;
+}
+
+static int likelihood(const qs_layer_part *part)
+{
+    return 16 * part->chosen + 8 * is_named_as_walls(part->layer) + 4 * is_suspect(part) +
+           2 * (rival_rule(part) != NULL) + !is_full(part);
+}
+
+const qs_layer_part *qs_likeliest_layer(qs_layer_parts parts, const char **rule)
+{
+    const qs_layer_part *best = NULL;
+    for (size_t i = 0; i < parts.count; i++)
+        if (is_used(&parts.items[i]) && (!best || likelihood(&parts.items[i]) > likelihood(best)))
+            best = &parts.items[i];
+    *rule = best && rival_rule(best) ? rival_rule(best) : "any";
+    return best;
+}

@@ -1,0 +1,40 @@
+/* From an editor's document to a level. */
+#ifndef QS_TOOLS_IMPORT_READERS_H
+#define QS_TOOLS_IMPORT_READERS_H
+
+#include "tools/import/level.h"
+#include "tools/import/shelf.h"
+
+typedef struct qs_level_reader {
+    qs_level *level;
+    qs_shelf *shelf;
+    const char *path; /* of the file being read, as for qs_shelf_fetch */
+    qs_error *error;
+} qs_level_reader;
+
+qs_status qs_read_tiled_map(qs_level_reader reader, const json_t *map);
+
+/* A tileset in place, or a reference to one in another file. */
+qs_status qs_read_tiled_tileset(qs_level_reader reader, const json_t *node,
+                                const qs_tileset **tileset);
+
+/* The objects of a layer, or the shapes of a tile. */
+qs_status qs_read_tiled_objects(qs_level_reader reader, const json_t *group, bool in_tile,
+                                qs_object_list *objects);
+
+/* One of the levels in an LDtk project. */
+typedef struct qs_ldtk_entry {
+    const char *name, *path; /* the path starts with its world, if there are several */
+    qs_vec2 size;
+    const json_t *node, *world;
+} qs_ldtk_entry;
+
+typedef QS_ARRAY(qs_ldtk_entry) qs_ldtk_entries;
+
+bool qs_is_ldtk(const json_t *document);
+qs_status qs_list_ldtk_levels(qs_level_reader reader, const json_t *project,
+                              qs_ldtk_entries *entries);
+qs_status qs_read_ldtk_level(qs_level_reader reader, const json_t *project,
+                             const qs_ldtk_entry *entry);
+
+#endif

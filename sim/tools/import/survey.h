@@ -1,0 +1,13 @@
+/* What each rule would find in a layer. */
+#ifndef QS_TOOLS_IMPORT_SURVEY_H
+#define QS_TOOLS_IMPORT_SURVEY_H
+
+#include "tools/import/level.h"
+
+/* A JSON object from the text of each rule that finds something, "any" first, to how many cells or
+ * objects it finds. It holds the first few hundred. The level owns it; NULL without memory. */
+json_t *qs_survey_layer(qs_level *level, const qs_layer *layer);
+
+uint64_t qs_survey_count(const json_t *survey, const char *rule);
+
+#endif

@@ -1,0 +1,142 @@
+/* Tiled's objects, and the templates that they start from. */
+#include <math.h>
+
+#include "base/vec.h"
+#include "tools/import/node.h"
+#include "tools/import/readers.h"
+
+static qs_status read_points(const json_t *node, const char *key, qs_object *object,
+                             qs_error *error)
+{
+    QS_TRY(qs_node_list(node, key, &object->points, error));
+    for (size_t i = 0; i < json_array_size(object->points); i++) {
+        qs_vec2 point = {NAN, NAN};
+        if (qs_node_pair(json_array_get(object->points, i), "x", "y", &point, NULL) != QS_OK ||
+            !qs_is_finite(point))
+            return QS_FAIL(error, QS_INVALID,
+                           "%s: point %zu needs an x and a y, from -1e10 to 1e10", key, i + 1);
+    }
+    return QS_OK;
+}
+
+static qs_status read_shape(const json_t *node, qs_object *object, qs_error *error)
+{
+    static const struct {
+        const char *key;
+        qs_object_kind kind;
+    } markers[] = {{"ellipse", QS_OBJECT_ELLIPSE},   {"capsule", QS_OBJECT_CAPSULE},
+                   {"point", QS_OBJECT_MARKER},      {"text", QS_OBJECT_MARKER},
+                   {"polyline", QS_OBJECT_POLYLINE}, {"polygon", QS_OBJECT_POLYGON}};
+    for (size_t i = 0; i < QS_COUNT(markers); i++) {
+        const json_t *marker = json_object_get(node, markers[i].key);
+        if (!marker || json_is_false(marker) || json_is_null(marker))
+            continue;
+        object->kind = markers[i].kind;
+        object->points = NULL;
+        if (object->kind == QS_OBJECT_POLYGON || object->kind == QS_OBJECT_POLYLINE)
+            QS_TRY(read_points(node, markers[i].key, object, error));
+    }
+    return QS_OK;
+}
+
+/* Overrides whatever the node gives. *gid is left as the file counts it. */
+static qs_status read_form(const json_t *node, qs_object *object, uint32_t *gid, qs_error *error)
+{
+    if (*qs_node_text(node, "name"))
+        object->name = qs_node_text(node, "name");
+    QS_TRY(qs_node_pair(node, "width", "height", &object->size, error));
+    QS_TRY(qs_node_number(node, "rotation", &object->rotation, error));
+    QS_TRY(qs_node_id(node, "gid", gid, error));
+    return read_shape(node, object, error);
+}
+
+/* A template's gid belongs to its own tileset, not to the map's. */
+static qs_status apply_template(qs_level_reader reader, qs_reference *file, bool in_tile,
+                                qs_object *object)
+{
+    const json_t *node = json_object_get(file->document, "object");
+    const json_t *tileset = json_object_get(file->document, "tileset");
+    uint32_t gid = 0;
+    uint32_t first_gid = 1;
+    if (!json_is_object(node))
+        return QS_FAIL(reader.error, QS_INVALID, "is not a Tiled template");
+    QS_TRY(read_form(node, object, &gid, reader.error));
+    if (!file->properties)
+        QS_TRY(qs_node_properties(reader.level, node, &file->properties, reader.error));
+    object->template_properties = file->properties;
+    if (gid == 0 || in_tile)
+        return QS_OK;
+    QS_TRY(qs_node_id(tileset, "firstgid", &first_gid, reader.error));
+    object->kind = QS_OBJECT_TILE;
+    object->gid = gid - first_gid;
+    if (!*qs_node_text(tileset, "source"))
+        return QS_FAIL(reader.error, QS_INVALID, "has a gid, but names no tileset's file");
+    return qs_read_tiled_tileset(reader, tileset, &object->tileset);
+}
+
+/* Whatever is wrong with the file becomes the object's fault. */
+static qs_status read_template(qs_level_reader reader, const char *name, bool in_tile,
+                               qs_object *object)
+{
+    qs_reference *file = NULL;
+    QS_TRY(qs_shelf_fetch(reader.shelf, reader.path, name, &file, reader.error));
+    if (!*file->fault.message) {
+        qs_error cause;
+        qs_level_reader inner = {reader.level, reader.shelf, file->path, &cause};
+        qs_status status = apply_template(inner, file, in_tile, object);
+        if (status == QS_OK)
+            return QS_OK;
+        if (status == QS_NO_MEMORY)
+            return QS_OUT_OF_MEMORY(reader.error);
+        qs_error_set(&file->fault, "%s: %s", file->path, cause.message);
+    }
+    object->fault = file->fault.message;
+    return QS_OK;
+}
+
+static bool is_only_a_point(const qs_object *object)
+{
+    if (object->kind == QS_OBJECT_TILE || object->fault)
+        return false;
+    return object->points ? json_array_size(object->points) < 2 : qs_is_zero(object->size);
+}
+
+static qs_status read_object(qs_level_reader reader, const json_t *node, bool in_tile,
+                             qs_object *object)
+{
+    uint32_t gid = 0;
+    *object = (qs_object){.kind = QS_OBJECT_RECTANGLE, .name = ""};
+    QS_TRY(qs_node_id(node, "id", &object->id, reader.error));
+    if (*qs_node_text(node, "template"))
+        QS_TRY(read_template(reader, qs_node_text(node, "template"), in_tile, object));
+    QS_TRY(qs_node_pair(node, "x", "y", &object->position, reader.error));
+    QS_TRY(read_form(node, object, &gid, reader.error));
+    if ((gid & QS_GID_NUMBER) != 0 && !in_tile) {
+        object->kind = QS_OBJECT_TILE;
+        object->gid = gid;
+        object->tileset = qs_level_tileset(reader.level, &object->gid);
+    }
+    if (is_only_a_point(object))
+        object->kind = QS_OBJECT_MARKER;
+    return qs_node_properties(reader.level, node, &object->properties, reader.error);
+}
+
+qs_status qs_read_tiled_objects(qs_level_reader reader, const json_t *group, bool in_tile,
+                                qs_object_list *objects)
+{
+    json_t *list = NULL;
+    QS_TRY(qs_node_list(group, "objects", &list, reader.error));
+    for (size_t i = 0; i < json_array_size(list); i++) {
+        qs_object object;
+        qs_status status = read_object(reader, json_array_get(list, i), in_tile, &object);
+        if (object.id == 0) /* old maps have no ids */
+            object.id = (uint32_t)i + 1;
+        if (status != QS_OK) {
+            qs_error_prepend(reader.error, "object %u: ", object.id);
+            return status;
+        }
+        if (!(in_tile && object.kind == QS_OBJECT_MARKER) && !QS_PUSH(objects, object))
+            return QS_OUT_OF_MEMORY(reader.error);
+    }
+    return QS_OK;
+}
