@@ -47,9 +47,7 @@ static void print_padded(FILE *out, const char *text, int width)
 static void print_rule(FILE *out, const qs_layer *layer, const char *rule)
 {
     qs_print_text(out, rule);
-    if (layer->kind != QS_LAYER_VALUES || !strchr(rule, ':'))
-        return;
-    const char *name = qs_value_name(layer, (uint32_t)strtoul(strchr(rule, ':') + 1, NULL, 10));
+    const char *name = qs_surveyed_value_name(layer, rule);
     if (*name) {
         fputs(" (", out);
         qs_print_text(out, name);
@@ -88,7 +86,7 @@ static void print_rules(FILE *out, const qs_layer_part *part, int indent)
         fputc('\n', out);
     }
     if (shown == 0)
-        fprintf(out, "%9d\n", 0);
+        fprintf(out, "%9s\n", "nothing");
 }
 
 static void print_layers(FILE *out, qs_layer_parts parts)
@@ -131,16 +129,18 @@ static void print_example_layer(FILE *out, qs_layer_parts parts, const qs_layer_
 
 void qs_print_import_choices(FILE *out, const qs_import *import, qs_import_call call)
 {
-    const char *rule = call.request.solid;
+    char rule[QS_RULE_BYTES];
     const qs_layer_part *part = NULL;
     if (import->doubt == QS_WHICH_LEVEL) {
         print_levels(out, import->levels);
         call.request.level = import->levels.items[0].path;
     } else {
-        part = qs_likeliest_layer(import->parts, &rule);
+        part = qs_likeliest_layer(import->parts);
         if (!part)
             return;
         print_layers(out, import->parts);
+        qs_likeliest_rule(part, rule);
+        call.request.solid = rule;
     }
     fputs("\nFor example:\n  quadsweep import", out);
     print_argument(out, call.path);
@@ -149,7 +149,7 @@ void qs_print_import_choices(FILE *out, const qs_import *import, qs_import_call 
         print_option(out, "--layer", call.request.layers[i]);
     if (part)
         print_example_layer(out, import->parts, part);
-    print_option(out, "--solid", rule);
+    print_option(out, "--solid", call.request.solid);
     print_option(out, "-o", call.output ? call.output : "level.json");
     fputs("\n\n", out);
 }

@@ -199,9 +199,8 @@ qs_status qs_choose_layers(qs_import *import, qs_import_request request, qs_erro
         choose_marked(import);
         return QS_OK;
     }
-    const char *rule = NULL;
     qs_layer_part *part = plain_layer(import->parts, request.solid != NULL);
-    if (!qs_likeliest_layer(import->parts, &rule))
+    if (!qs_likeliest_layer(import->parts))
         return QS_FAIL(error, QS_INVALID, "has nothing that could be solid: every layer is empty");
     if (!part)
         return QS_FAIL(error, QS_INVALID,
@@ -210,18 +209,40 @@ qs_status qs_choose_layers(qs_import *import, qs_import_request request, qs_erro
     return QS_OK;
 }
 
-static int likelihood(const qs_layer_part *part)
+/* ---- An example ---- */
+
+/* Between equals, the layer with more in it. */
+static double likelihood(const qs_layer_part *part)
 {
-    return 16 * part->chosen + 8 * is_named_as_walls(part->layer) + 4 * is_suspect(part) +
-           2 * (rival_rule(part) != NULL) + !is_full(part);
+    int signs = 32 * part->chosen + 16 * is_named_as_walls(part->layer) + 8 * is_suspect(part) +
+                4 * (rival_rule(part) != NULL) + 2 * !is_full(part) +
+                (part->layer->kind != QS_LAYER_OBJECTS);
+    return signs - 1 / (1 + (double)content(part));
 }
 
-const qs_layer_part *qs_likeliest_layer(qs_layer_parts parts, const char **rule)
+const qs_layer_part *qs_likeliest_layer(qs_layer_parts parts)
 {
     const qs_layer_part *best = NULL;
     for (size_t i = 0; i < parts.count; i++)
         if (is_used(&parts.items[i]) && (!best || likelihood(&parts.items[i]) > likelihood(best)))
             best = &parts.items[i];
-    *rule = best && rival_rule(best) ? rival_rule(best) : "any";
     return best;
+}
+
+void qs_likeliest_rule(const qs_layer_part *part, char text[QS_RULE_BYTES])
+{
+    static const char *const passable[] = {"ladder", "water", "lava", NULL};
+    const char *rule = rival_rule(part);
+    json_t *count = NULL;
+    int length = 0;
+    snprintf(text, QS_RULE_BYTES, "%s", rule ? rule : "any");
+    if (!rule || part->layer->kind != QS_LAYER_VALUES)
+        return;
+    json_object_foreach (part->survey, rule, count) {
+        const char *value = strchr(rule, ':');
+        if (value && length < QS_RULE_BYTES / 2 &&
+            !mentions(qs_surveyed_value_name(part->layer, rule), passable))
+            length += snprintf(text + length, QS_RULE_BYTES / 2, "%s%s",
+                               length > 0 ? "," : "values:", value + 1);
+    }
 }

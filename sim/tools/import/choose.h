@@ -11,6 +11,7 @@ qs_status qs_choose_level(qs_ldtk_entries levels, const char *wanted, size_t *in
 qs_status qs_choose_layers(qs_import *import, qs_import_request request, qs_error *error);
 
 /* The likeliest layer and rule, to show as an example; NULL if every layer is empty. */
-const qs_layer_part *qs_likeliest_layer(qs_layer_parts parts, const char **rule);
+const qs_layer_part *qs_likeliest_layer(qs_layer_parts parts);
+void qs_likeliest_rule(const qs_layer_part *part, char text[QS_RULE_BYTES]);
 
 #endif

@@ -27,16 +27,6 @@ qs_status qs_rule_parse(const char *text, qs_rule *rule, qs_error *error)
     return QS_OK;
 }
 
-const char *qs_value_name(const qs_layer *layer, uint32_t value)
-{
-    for (size_t i = 0; i < json_array_size(layer->value_names); i++) {
-        const json_t *entry = json_array_get(layer->value_names, i);
-        if (qs_node_value(json_object_get(entry, "value")) == value)
-            return qs_node_text(entry, "identifier");
-    }
-    return "";
-}
-
 static bool find_value(const qs_layer *layer, const char *word, uint32_t *value)
 {
     double number = 0;

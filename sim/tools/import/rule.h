@@ -45,7 +45,4 @@ bool qs_is_true_text(const char *text);
 /* The object's own, else its template's, else its tile's; NULL if none has it. */
 const json_t *qs_object_property(const qs_object *object, const char *name);
 
-/* What LDtk calls a value of the layer; "" if nothing. */
-const char *qs_value_name(const qs_layer *layer, uint32_t value);
-
 #endif

@@ -5,6 +5,7 @@
 
 #include "base/number.h"
 #include "base/words.h"
+#include "tools/import/node.h"
 #include "tools/import/rule.h"
 
 enum {
@@ -20,6 +21,20 @@ typedef struct census {
 uint64_t qs_survey_count(const json_t *survey, const char *rule)
 {
     return (uint64_t)json_integer_value(json_object_get(survey, rule));
+}
+
+const char *qs_surveyed_value_name(const qs_layer *layer, const char *rule)
+{
+    const char *colon = strchr(rule, ':');
+    double value = 0;
+    if (!colon || !qs_parse_number(colon + 1, &value))
+        return "";
+    for (size_t i = 0; i < json_array_size(layer->value_names); i++) {
+        const json_t *entry = json_array_get(layer->value_names, i);
+        if (qs_node_value(json_object_get(entry, "value")) == value)
+            return qs_node_text(entry, "identifier");
+    }
+    return "";
 }
 
 static void add(census *tally, const char *rule, uint64_t count)

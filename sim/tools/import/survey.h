@@ -10,4 +10,7 @@ json_t *qs_survey_layer(qs_level *level, const qs_layer *layer);
 
 uint64_t qs_survey_count(const json_t *survey, const char *rule);
 
+/* What LDtk calls the value in one of a survey's rules, such as "values:2"; "" if nothing. */
+const char *qs_surveyed_value_name(const qs_layer *layer, const char *rule);
+
 #endif
