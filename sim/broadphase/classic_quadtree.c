@@ -123,7 +123,7 @@ static void pair_up(const void *state, qs_scanner *scanner)
     const tree *self = state;
     qs_slice own = qs_share_of(scanner->share, self->items.count - 1);
     for (const item *asker = self->items.items + 1 + own.begin;
-         asker <= self->items.items + own.end; asker++)
+         asker <= self->items.items + own.end && !scanner->sink->full; asker++)
         retrieve(self, &self->nodes.items[asker->node], asker->next, asker, scanner);
 }
 

@@ -15,10 +15,11 @@ enum {
 #define QS_WORDS(...) ((const char *const[]){__VA_ARGS__, NULL})
 
 typedef struct qs_index_input {
-    const double *settings; /* in the order of the type's table; 0 stands for "auto" */
-    const qs_box *boxes;    /* by slot */
-    const uint32_t *slots;  /* the ones to index */
-    uint32_t count;         /* at least 1 */
+    const double *settings;   /* in the order of the type's table; 0 stands for "auto" */
+    const qs_box *boxes;      /* by slot */
+    const qs_filter *filters; /* by slot; NULL if every pair is admitted */
+    const uint32_t *slots;    /* the ones to index */
+    uint32_t count;           /* at least 1 */
 } qs_index_input;
 
 /* Regions to draw. All are counted, and those that fit are kept. */

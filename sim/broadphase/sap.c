@@ -112,6 +112,8 @@ static bool build(void *state, const qs_index_input *input)
 static inline void sweep_from(const sweep *self, size_t begin, size_t band_end, const qs_box *box,
                               uint32_t slot, qs_scanner *scanner)
 {
+    if (scanner->sink->full)
+        return;
     size_t end = begin + STRIDE;
     while (end < band_end && self->columns.min_x[end] <= box->max_x)
         end += STRIDE;

@@ -31,6 +31,14 @@ static inline qs_box qs_box_union(qs_box a, qs_box b)
                     qs_maxf(a.max_y, b.max_y)};
 }
 
+#define QS_NO_FILTER ((qs_filter){QS_ALL_LAYERS, QS_ALL_LAYERS})
+
+/* Each may also be the union of several. */
+static inline bool qs_filters_admit(qs_filter a, qs_filter b)
+{
+    return ((a.layer & b.collides_with) != 0) & ((b.layer & a.collides_with) != 0);
+}
+
 /* A kernel may read and write this many items past the end of a run. */
 enum {
     QS_SCAN_SLACK = 8
@@ -83,6 +91,7 @@ typedef struct qs_scanner {
     qs_pair_sink *sink;
     qs_share share;
     const uint32_t *owners; /* if set, what is found are not slots but places in this */
+    qs_filter filter;       /* of the box that is being queried, for an index that can use it */
     uint64_t box_tests;
     qs_batch batch;
 } qs_scanner;
@@ -106,7 +115,7 @@ static inline void qs_scan(qs_scanner *scanner, const qs_columns *columns, size_
                            const qs_box *box, uint32_t slot)
 {
     scanner->box_tests += end - begin;
-    for (; begin < end; begin += QS_BATCH) {
+    for (; begin < end && !scanner->sink->full; begin += QS_BATCH) {
         scanner->kernel(columns, begin, end - begin > QS_BATCH ? begin + QS_BATCH : end, box, slot,
                         &scanner->batch);
         if (scanner->batch.count >= QS_BATCH)

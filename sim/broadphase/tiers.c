@@ -24,6 +24,7 @@ struct qs_tiers {
     tier tier[TIER_COUNT];
     QS_ARRAY(bool) is_recent; /* by slot */
     const qs_streaks *streaks;
+    const qs_filter *filters; /* or NULL */
 };
 
 void qs_tiers_destroy(qs_tiers *all)
@@ -62,8 +63,8 @@ qs_tiers *qs_tiers_create(const qs_index_type *type, const double settings[QS_MO
 static bool rebuild(qs_tiers *all, tier_name name, const qs_box *boxes)
 {
     tier *built = &all->tier[name];
-    qs_index_input input = {all->settings, boxes, built->members.items,
-                            (uint32_t)built->members.count};
+    qs_index_input input = {all->settings, boxes, name == STREAKS ? NULL : all->filters,
+                            built->members.items, (uint32_t)built->members.count};
     return input.count == 0 || all->type->build(built->index, &input);
 }
 
@@ -141,8 +142,10 @@ static bool index_streaks(qs_tiers *all, const qs_streaks *streaks)
     return rebuild(all, STREAKS, streaks->boxes.items);
 }
 
-bool qs_tiers_update(qs_tiers *all, const qs_slots *slots, const qs_streaks *streaks)
+bool qs_tiers_update(qs_tiers *all, const qs_slots *slots, const qs_streaks *streaks,
+                     bool any_filters)
 {
+    all->filters = any_filters ? slots->filters : NULL;
     if (slots->reset) {
         all->is_recent.count = 0;
         for (int i = 0; i < TIER_COUNT; i++)
@@ -164,21 +167,31 @@ static void pair_up(const qs_tiers *all, tier_name name, qs_scanner *scanner)
         all->type->pair_up(all->tier[name].index, scanner);
 }
 
+static qs_filter filter_of(const qs_tiers *all, uint32_t slot)
+{
+    return all->filters ? all->filters[slot] : QS_NO_FILTER;
+}
+
 static void query_slots(const qs_tiers *all, tier_name name, const uint32_t *askers, size_t count,
                         const qs_box *boxes, qs_scanner *scanner)
 {
     qs_slice own = qs_share_of(scanner->share, count);
-    for (size_t i = own.begin; all->tier[name].members.count > 0 && i < own.end; i++)
+    for (size_t i = own.begin; all->tier[name].members.count > 0 && i < own.end; i++) {
+        scanner->filter = filter_of(all, askers[i]);
         all->type->query(all->tier[name].index, &boxes[askers[i]], askers[i], scanner);
+    }
 }
 
 static void query_streaks(const qs_tiers *all, tier_name name, qs_scanner *scanner)
 {
     const qs_streaks *streaks = all->streaks;
     qs_slice own = qs_share_of(scanner->share, streaks->boxes.count);
-    for (size_t i = own.begin; all->tier[name].members.count > 0 && i < own.end; i++)
+    for (size_t i = own.begin; all->tier[name].members.count > 0 && i < own.end; i++) {
+        uint32_t owner = streaks->owners.items[i];
+        scanner->filter = filter_of(all, owner);
         all->type->query(all->tier[name].index, &streaks->boxes.items[i],
-                         scanner->owners ? (uint32_t)i : streaks->owners.items[i], scanner);
+                         scanner->owners ? (uint32_t)i : owner, scanner);
+    }
 }
 
 void qs_tiers_pairs(const qs_tiers *all, const qs_slots *slots, qs_share share, qs_pair_sink *sink)

@@ -23,7 +23,8 @@ qs_tiers *qs_tiers_create(const qs_index_type *type, const double settings[QS_MO
 void qs_tiers_destroy(qs_tiers *all);
 
 /* False when memory runs out. The streaks must last until the pairs have been found. */
-bool qs_tiers_update(qs_tiers *all, const qs_slots *slots, const qs_streaks *streaks);
+bool qs_tiers_update(qs_tiers *all, const qs_slots *slots, const qs_streaks *streaks,
+                     bool any_filters);
 
 /* Several threads may each find a share at once. */
 void qs_tiers_pairs(const qs_tiers *all, const qs_slots *slots, qs_share share, qs_pair_sink *sink);

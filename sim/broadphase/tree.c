@@ -38,15 +38,25 @@ bool qs_tree_add_child(qs_tree *tree, uint32_t parent, uint32_t begin, uint32_t 
     return QS_PUSH(&tree->nodes, (qs_node){.begin = begin, .end = end});
 }
 
-static qs_box fill_leaf(qs_tree *tree, const qs_node *leaf, const qs_box *boxes)
+static qs_filter filter_union(qs_filter a, qs_filter b)
 {
-    qs_box bounds = boxes[tree->centres.items[leaf->begin].slot];
-    for (uint32_t i = leaf->begin; i < leaf->end; i++) {
-        uint32_t slot = tree->centres.items[i].slot;
-        qs_columns_put(&tree->columns, i, boxes[slot], slot);
-        bounds = qs_box_union(bounds, boxes[slot]);
+    return (qs_filter){a.layer | b.layer, a.collides_with | b.collides_with};
+}
+
+static void fill_leaf(qs_tree *tree, qs_node *leaf, const qs_index_input *input)
+{
+    const qs_centre *centres = tree->centres.items;
+    qs_columns columns = tree->columns;
+    qs_box bounds = input->boxes[centres[leaf->begin].slot];
+    for (uint32_t i = leaf->begin, end = leaf->end; i < end; i++) {
+        qs_box box = input->boxes[centres[i].slot];
+        qs_columns_put(&columns, i, box, centres[i].slot);
+        bounds = qs_box_union(bounds, box);
     }
-    return bounds;
+    leaf->bounds = bounds;
+    leaf->filter = input->filters ? (qs_filter){0, 0} : QS_NO_FILTER;
+    for (uint32_t i = leaf->begin; input->filters && i < leaf->end; i++)
+        leaf->filter = filter_union(leaf->filter, input->filters[centres[i].slot]);
 }
 
 void qs_tree_finish(qs_tree *tree, const qs_index_input *input)
@@ -54,9 +64,13 @@ void qs_tree_finish(qs_tree *tree, const qs_index_input *input)
     for (size_t i = tree->nodes.count; i-- > 0;) {
         qs_node *node = &tree->nodes.items[i];
         const qs_node *children = &tree->nodes.items[node->first_child];
-        node->bounds = node->child_count ? children[0].bounds : fill_leaf(tree, node, input->boxes);
-        for (uint32_t child = 1; child < node->child_count; child++)
-            node->bounds = qs_box_union(node->bounds, children[child].bounds);
+        if (!node->child_count)
+            fill_leaf(tree, node, input);
+        for (uint32_t child = 0; child < node->child_count; child++) {
+            node->bounds =
+                child ? qs_box_union(node->bounds, children[child].bounds) : children->bounds;
+            node->filter = filter_union(node->filter, children[child].filter);
+        }
     }
 }
 
@@ -109,7 +123,8 @@ static bool owns_none_of(const search *self, const qs_node *node)
 static void pair_between(const search *self, const qs_node *a, const qs_node *b)
 {
     self->scanner->box_tests += owns(self, a);
-    if (!qs_boxes_meet(&a->bounds, &b->bounds) || owns_none_of(self, a))
+    if (!qs_boxes_meet(&a->bounds, &b->bounds) || !qs_filters_admit(a->filter, b->filter) ||
+        owns_none_of(self, a) || self->scanner->sink->full)
         return;
     const qs_node *nodes = self->tree->nodes.items;
     if (a->child_count && (!b->child_count || a->end - a->begin > b->end - b->begin))
@@ -124,7 +139,7 @@ static void pair_between(const search *self, const qs_node *a, const qs_node *b)
 
 static void pair_within(const search *self, const qs_node *node)
 {
-    if (owns_none_of(self, node))
+    if (owns_none_of(self, node) || !qs_filters_admit(node->filter, node->filter))
         return;
     if (!node->child_count && owns(self, node))
         qs_scan_onwards(self->scanner, &self->tree->columns, node->begin, node->end, node->end);
@@ -151,7 +166,9 @@ static void query_node(const qs_tree *tree, const qs_node *node, const qs_box *b
         const qs_node *children = &tree->nodes.items[node->first_child];
         unsigned met = 0;
         for (uint32_t i = 0; i < node->child_count; i++)
-            met |= (unsigned)qs_boxes_meet(&children[i].bounds, box) << i;
+            met |= (unsigned)(qs_boxes_meet(&children[i].bounds, box) &
+                              qs_filters_admit(children[i].filter, scanner->filter))
+                   << i;
         scanner->box_tests += node->child_count;
         if (!met)
             return;
@@ -165,7 +182,8 @@ static void query_node(const qs_tree *tree, const qs_node *node, const qs_box *b
 void qs_tree_query(const void *state, const qs_box *box, uint32_t slot, qs_scanner *scanner)
 {
     const qs_tree *tree = state;
-    query_node(tree, tree->nodes.items, box, slot, scanner);
+    if (qs_filters_admit(tree->nodes.items->filter, scanner->filter))
+        query_node(tree, tree->nodes.items, box, slot, scanner);
 }
 
 void qs_tree_cells(const void *state, qs_cells *cells)

@@ -15,6 +15,8 @@ typedef struct qs_centre {
 
 typedef struct qs_node {
     qs_box bounds;
+    qs_filter
+        filter; /* the union of its bodies', so that a crowd that ignores itself costs nothing */
     uint32_t begin, end; /* its boxes, in the columns */
     uint32_t first_child, child_count;
 } qs_node;

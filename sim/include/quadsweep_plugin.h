@@ -54,6 +54,7 @@ typedef struct qs_pair_sink {
     /* Takes the pairs (a[i], b[i]). Large batches are cheapest. */
     void (*emit)(struct qs_pair_sink *sink, const uint32_t *a, const uint32_t *b, size_t count);
     uint64_t box_tests; /* add the tests that you made, if you count them */
+    bool full;          /* the host has given up on this frame, so you may stop early */
 } qs_pair_sink;
 
 typedef struct qs_broadphase {

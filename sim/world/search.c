@@ -2,14 +2,8 @@
 #include "world/world.h"
 
 enum {
-    MOST_PAIRS = 1 << 27
+    MOST_PAIRS = 1 << 26
 };
-
-static bool admit_each_other(const qs_bodies *bodies, uint32_t a, uint32_t b)
-{
-    return ((bodies->filter[a].layer & bodies->filter[b].collides_with) != 0) &
-           ((bodies->filter[b].layer & bodies->filter[a].collides_with) != 0);
-}
 
 static bool share_a_group(const qs_bodies *bodies, uint32_t a, uint32_t b)
 {
@@ -38,7 +32,8 @@ static size_t keep_admitted(uint64_t *keys, size_t count, const qs_world *world)
     for (size_t i = 0; i < count; i++) {
         uint64_t key = keys[i];
         keys[kept] = key;
-        kept += admit_each_other(&world->bodies, qs_key_a(key), qs_key_b(key)) &
+        kept += qs_filters_admit(world->bodies.filter[qs_key_a(key)],
+                                 world->bodies.filter[qs_key_b(key)]) &
                 !(world->any_groups && share_a_group(&world->bodies, qs_key_a(key), qs_key_b(key)));
     }
     return kept;
@@ -49,12 +44,10 @@ static void collect(qs_pair_sink *sink, const uint32_t *a, const uint32_t *b, si
     qs_worker *worker = (qs_worker *)sink;
     const qs_world *world = worker->world;
     qs_keys *found = &worker->found;
-    if (found->count > MOST_PAIRS)
+    worker->out_of_memory |= !sink->full && !QS_RESERVE(found, found->count + count + 1);
+    sink->full = worker->out_of_memory || found->count > MOST_PAIRS;
+    if (sink->full)
         return;
-    if (!QS_RESERVE(found, found->count + count + 1)) {
-        worker->out_of_memory = true;
-        return;
-    }
     uint64_t *keys = found->items + found->count;
     count = append_changed(keys, world->bodies.flags, a, b, count);
     found->count += world->any_filters ? keep_admitted(keys, count, world) : count;
@@ -104,8 +97,8 @@ static void search_share(void *context, qs_share share)
     qs_world *world = context;
     qs_worker *worker = &world->workers[share.index];
     qs_slots slots = slots_of(world);
-    worker->sink =
-        (qs_pair_sink){sizeof worker->sink, world->cache.tiers ? collect : collect_from_plugin, 0};
+    worker->sink = (qs_pair_sink){sizeof worker->sink,
+                                  world->cache.tiers ? collect : collect_from_plugin, 0, false};
     worker->found.count = 0;
     if (world->cache.tiers)
         qs_tiers_pairs(world->cache.tiers, &slots, share, &worker->sink);
@@ -117,9 +110,9 @@ static void search(qs_world *world)
 {
     qs_cache *cache = &world->cache;
     qs_slots slots = slots_of(world);
-    if (!qs_check_memory(world, cache->tiers
-                                    ? qs_tiers_update(cache->tiers, &slots, &cache->streaks)
-                                    : cache->plugin->update(cache->plugin_state, &slots)))
+    if (!qs_check_memory(world, cache->tiers ? qs_tiers_update(cache->tiers, &slots,
+                                                               &cache->streaks, world->any_filters)
+                                             : cache->plugin->update(cache->plugin_state, &slots)))
         return;
     size_t ns = cache->tiers ? (cache->rebuilding ? 20 : 100) * cache->changed.count : 0;
     cache->searchers = qs_share_out(world, ns, search_share);
@@ -131,7 +124,7 @@ static void search(qs_world *world)
     }
     if (pairs > MOST_PAIRS)
         qs_world_fail(world, QS_LIMIT, QS_NONE,
-                      "more than 134217728 pairs of bodies are near each other; spread them out, "
+                      "more than 67108864 pairs of bodies are near each other; spread them out, "
                       "or keep them apart with layers");
 }
 

@@ -110,7 +110,11 @@ static bool update(void *state, const qs_slots *slots)
 static bool pairs(void *state, const qs_slots *slots, qs_pair_sink *engine)
 {
     qs_referee *self = state;
-    tap heard = {{sizeof heard.sink, overhear, 0}, engine, &self->reported, slots->count, false};
+    tap heard = {{.size = sizeof heard.sink, .emit = overhear},
+                 engine,
+                 &self->reported,
+                 slots->count,
+                 false};
     self->reported.count = 0;
     return self->plugin->pairs(self->state, slots, &heard.sink) && !heard.out_of_memory &&
            qs_sort_keys(&self->reported, &self->scratch, (uint32_t)slots->count) &&
