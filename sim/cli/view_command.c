@@ -62,10 +62,11 @@ static qs_status keep_if_piped(const char **path, qs_error *error)
     if (from < 0)
         return QS_FAIL(error, QS_IO, "%s: %s", label, strerror(errno));
     int copy = qs_open_unnamed(NULL);
-    qs_status status =
-        copy >= 0 && dup2(copy, STDIN_FILENO) >= 0
-            ? copy_stream(from, copy, label, error)
-            : QS_FAIL(error, QS_IO, "%s: cannot keep a temporary copy: %s", label, strerror(errno));
+    qs_status status = QS_IO;
+    if (copy >= 0 && dup2(copy, STDIN_FILENO) >= 0)
+        status = copy_stream(from, copy, label, error);
+    else
+        qs_error_set(error, "%s: cannot keep a temporary copy: %s", label, strerror(errno));
     (void)close(from);
     if (copy > STDIN_FILENO)
         (void)close(copy);

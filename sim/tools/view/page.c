@@ -44,7 +44,9 @@ qs_status qs_write_page(qs_output *output, const unsigned char *page, const char
     json_decref(data);
     qs_put(output, "</script>");
     qs_output_write(output, rest, strlen(rest));
-    return dumped ? qs_output_check(output, error) : QS_OUT_OF_MEMORY(error);
+    if (!dumped)
+        return QS_OUT_OF_MEMORY(error);
+    return qs_output_check(output, error);
 }
 
 json_t *qs_page_text(const char *text)

@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "io/text.h"
+#include "tools/view/replay.h"
 #include "tools/view/report.h"
 #include "tools/view/top_keys.h"
 
@@ -14,14 +15,16 @@ static qs_status refuse_audit(const qs_view_request *request, qs_view_notes *not
                    qs_input_label(request->path));
 }
 
+static qs_status view_footage(const qs_view_request *request, qs_view_notes *notes, qs_error *error)
+{
+    return (request->as_picture ? qs_write_picture : qs_write_replay)(request, notes, error);
+}
+
 /* The first row whose key the file has is its kind. */
 static const qs_view_kind kinds[] = {
-    {"gate", "a gate's verdict", qs_view_gate},
-    {"hunt", "a hunt", qs_view_hunt},
-    {"findings", "an audit", refuse_audit},
-    {"results", "a result", qs_view_result},
-    {"scenario", "a result", qs_view_result},
-    {NULL, "a scenario or trace", refuse_audit},
+    {"gate", "a gate's verdict", qs_view_gate}, {"hunt", "a hunt", qs_view_hunt},
+    {"findings", "an audit", refuse_audit},     {"results", "a result", qs_view_result},
+    {"scenario", "a result", qs_view_result},   {NULL, "a scenario or trace", view_footage},
 };
 
 static void consider_key(void *context, const char *key)

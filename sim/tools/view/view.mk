@@ -16,7 +16,11 @@ $(PAGE_OBJECTS): %.o: %.c $(STAMPS)/flags
 	$(COMPILE) -c -o $@ $<
 
 .SECONDARY: $(PAGE_OBJECTS:.o=.html) $(PAGE_OBJECTS:.o=.c)
-.PHONY: browser-test
+.PHONY: browser-test pictures
+
+pictures: $(PROGRAM) ## redraw the pictures in docs/
+	$(PROGRAM) view scenarios/horde.json --frame 400 -o docs/horde.svg
+	$(PROGRAM) view scenarios/tunneling/thin-wall.json --finding 1 -o docs/tunnel.svg
 
 browser-test: ## drive the pages of `view` in headless Chromium
 	@$(INSTALL_DEPS) build browser

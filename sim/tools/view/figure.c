@@ -1,0 +1,147 @@
+#include "tools/view/figure.h"
+
+#include "base/number.h"
+#include "base/vec.h"
+
+enum {
+    ARC_STEPS = 72, /* in a whole turn */
+    MOST_SUBSTEPS = 1 << 20
+};
+
+/* The cosine and sine of one such step. */
+static const qs_vec2 arc_step = {0.9961946980917455, 0.08715574274765817};
+
+static qs_vec2 outward(qs_vec2 from, qs_vec2 to)
+{
+    qs_vec2 edge = qs_sub(to, from);
+    return qs_divide((qs_vec2){edge.y, -edge.x}, hypot(edge.x, edge.y));
+}
+
+/* Goes round `corner`, from one edge's outward normal to the next one's. */
+static bool add_corner(qs_outline_points *outline, qs_vec2 corner, qs_vec2 from, qs_vec2 to,
+                       double radius)
+{
+    if (qs_cross(from, to) < 0) {
+        double mitre = radius / qs_max(1 + qs_dot(from, to), 0.1);
+        return QS_PUSH(outline, qs_along(corner, qs_add(from, to), mitre));
+    }
+    for (int i = 0; i < ARC_STEPS; i++) {
+        if (!QS_PUSH(outline, qs_along(corner, from, radius)))
+            return false;
+        if (qs_dot(from, to) >= arc_step.x)
+            break;
+        from = (qs_vec2){from.x * arc_step.x - from.y * arc_step.y,
+                         from.x * arc_step.y + from.y * arc_step.x};
+    }
+    return QS_PUSH(outline, qs_along(corner, to, radius));
+}
+
+static bool add_rounded(qs_outline_points *outline, const qs_outline_points *corners, double radius)
+{
+    const qs_vec2 *at = corners->items;
+    size_t count = corners->count;
+    if (count == 1)
+        return add_corner(outline, at[0], (qs_vec2){1, 0}, (qs_vec2){-1, 0}, radius) &&
+               add_corner(outline, at[0], (qs_vec2){-1, 0}, (qs_vec2){1, 0}, radius);
+    double area = 0;
+    for (size_t i = 1; i + 1 < count; i++)
+        area += qs_cross(qs_sub(at[i], at[0]), qs_sub(at[i + 1], at[0]));
+    size_t ahead = area < 0 ? count - 1 : 1;
+    for (size_t done = 0, i = 0; done < count; done++, i = (i + ahead) % count)
+        if (!add_corner(outline, at[i], outward(at[(i + count - ahead) % count], at[i]),
+                        outward(at[i], at[(i + ahead) % count]), radius))
+            return false;
+    return true;
+}
+
+/* Without repeats, which have no direction. */
+static bool list_corners(const qs_body_def *def, qs_outline_points *corners)
+{
+    double x = def->extent.x / 2, y = def->extent.y / 2;
+    const qs_vec2 box[] = {{-x, -y}, {x, -y}, {x, y}, {-x, y}};
+    const qs_vec2 *points = def->shape == QS_BOX ? box : def->points;
+    size_t count = def->shape == QS_BOX ? QS_COUNT(box) : def->point_count;
+    for (size_t i = 0; i < count; i++)
+        if (!qs_is_zero(qs_sub(points[i], points[(i + 1) % count])) && !QS_PUSH(corners, points[i]))
+            return false;
+    return corners->count > 0 || QS_PUSH(corners, points[0]);
+}
+
+bool qs_trace_outline(const qs_body_def *def, qs_outline_points *outline)
+{
+    outline->count = 0;
+    if (def->shape == QS_CIRCLE)
+        return true;
+    if (def->radius == 0)
+        return list_corners(def, outline);
+    qs_outline_points corners = {0};
+    bool traced = list_corners(def, &corners) && add_rounded(outline, &corners, def->radius);
+    free(corners.items);
+    return traced;
+}
+
+double qs_figure_reach(const qs_body_def *def)
+{
+    double reach = def->shape == QS_BOX ? hypot(def->extent.x, def->extent.y) / 2 : 0;
+    for (size_t i = 0; i < def->point_count; i++)
+        reach = qs_max(reach, hypot(def->points[i].x, def->points[i].y));
+    return reach + def->radius;
+}
+
+qs_rect qs_figure_box(const qs_actor *actor)
+{
+    qs_rect box = {actor->path[0].position, actor->path[0].position};
+    for (size_t i = 1; i < actor->path_count; i++)
+        box = qs_rect_union(box, (qs_rect){actor->path[i].position, actor->path[i].position});
+    return qs_rect_grow(box, qs_figure_reach(actor->def));
+}
+
+qs_waypoint qs_figure_pose(const qs_actor *actor, double t)
+{
+    for (size_t i = 1; i < actor->path_count; i++) {
+        const qs_waypoint *from = &actor->path[i - 1], *to = &actor->path[i];
+        if (t >= to->t)
+            continue;
+        double share = (t - from->t) / (to->t - from->t);
+        return (qs_waypoint){t,
+                             qs_along(from->position, qs_sub(to->position, from->position), share),
+                             from->angle + share * (to->angle - from->angle)};
+    }
+    return actor->path[actor->path_count - 1];
+}
+
+double qs_substep_length(const qs_footage *footage)
+{
+    const qs_player *player = qs_footage_player(footage);
+    const qs_world *world = player ? qs_player_world(player) : NULL;
+    double step = 0;
+    if (world && strcmp(qs_world_setting(world, "motion"), "substep") == 0)
+        qs_parse_number(qs_world_setting(world, "step"), &step);
+    return step;
+}
+
+/* A path keeps no count, since straight sub-steps make one leg. But its first leg lasts a whole
+ * number of them, and goes at the move's full pace unless something cut the very first one short.
+ */
+uint32_t qs_count_substeps(const qs_actor *actor, double step)
+{
+    const qs_waypoint *path = actor->path;
+    if (step == 0 || path[1].t == 0)
+        return 1;
+    qs_vec2 leg = qs_sub(path[1].position, path[0].position);
+    double count = ceil((fabs(leg.x) + fabs(leg.y)) / path[1].t / step * (1 - 1e-9));
+    double in_leg = count * path[1].t;
+    if (count < 1 || fabs(in_leg - round(in_leg)) > 1e-9 * in_leg)
+        count = round(1 / path[1].t);
+    return count < MOST_SUBSTEPS ? (uint32_t)count : MOST_SUBSTEPS;
+}
+
+bool qs_figure_is_fast(const qs_actor *actor, double step)
+{
+    if (!actor->moved)
+        return false;
+    double travel = 0;
+    for (size_t i = 1; i < actor->path_count; i++)
+        travel += qs_length(qs_sub(actor->path[i].position, actor->path[i - 1].position));
+    return qs_count_substeps(actor, step) > 1 || travel > qs_figure_reach(actor->def);
+}

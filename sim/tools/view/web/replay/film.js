@@ -1,0 +1,131 @@
+// Unpacks what film.c and film_bodies.c wrote.
+/** @import { Body, Box, Data, Film, Frame, Path } from "./types.js" */
+/** @import { Unpacker } from "./unpack.js" */
+import { inflate } from "./unpack.js";
+
+export const FLAGS = { moved: 1, turned: 2, exact: 4, fast: 8, removed: 16, teleported: 32 };
+const QUANTA_IN_DEGREE = 256;
+const OUTLINE_LEVELS = 2 ** 30;
+const TIME_LEVELS = 2 ** 24;
+const CELL_LEVELS = 2 ** 14;
+
+/**
+ * @typedef {{value: number, quantum: number, stride: number}} Channel
+ * @typedef {{body: Body, channels: Channel[]}} Track
+ */
+
+/** @param {Unpacker} input @param {number} id @returns {Track} */
+function readArrival(input, id) {
+  const name = input.text();
+  const [layer, shape, isStatic, blocks] = Array.from({ length: 4 }, () => input.count());
+  const [radius, width, height, reach, quantum, ...pose] = Array.from({ length: 8 }, () => input.real());
+  const offset = () => (input.signed() / OUTLINE_LEVELS) * reach;
+  const outline = Array.from({ length: input.count() }, () => ({ x: offset(), y: offset() }));
+  return {
+    body: { id, name, layer, shape, isStatic: !!isStatic, blocks: !!blocks, radius, width, height, reach, quantum, outline },
+    channels: pose.map((value, axis) => ({ value, quantum: axis < 2 ? quantum : 1 / QUANTA_IN_DEGREE, stride: 0 })),
+  };
+}
+
+/** A body that comes again has a new shape. @param {Unpacker} input @param {Track[]} tracks */
+function withArrivals(input, tracks) {
+  const arrivals = new Map();
+  for (let id; (id = input.count()); ) arrivals.set(id, readArrival(input, id));
+  if (!arrivals.size) return tracks;
+  return [...tracks.filter(({ body }) => !arrivals.has(body.id)), ...arrivals.values()].sort((a, b) => a.body.id - b.body.id);
+}
+
+/** @param {Unpacker} input @param {Channel} channel @param {boolean} exact */
+function readChange(input, channel, exact) {
+  if (exact) return (channel.value = input.real());
+  channel.stride += input.signed();
+  return (channel.value += channel.stride * channel.quantum);
+}
+
+/** @param {Unpacker} input @param {Channel[]} end @param {Float64Array} start @param {boolean} exact @returns {Path} */
+function readPath(input, [x, y], start, exact) {
+  const substeps = input.count();
+  const last = { t: 1 - input.count() / TIME_LEVELS, x: x.value, y: y.value };
+  const waypoints = [{ t: 0, x: start[0], y: start[1] }];
+  for (let time; (time = input.count()); ) {
+    waypoints.push({
+      t: (time - 1) / TIME_LEVELS,
+      x: readChange(input, { ...x, stride: 0 }, exact),
+      y: readChange(input, { ...y, stride: 0 }, exact),
+    });
+  }
+  waypoints.push(last);
+  return { substeps, waypoints };
+}
+
+/** @param {Unpacker} input @param {Track[]} tracks */
+function readMoves(input, tracks) {
+  const starts = new Float64Array(3 * tracks.length);
+  const ends = new Float64Array(3 * tracks.length);
+  const flags = new Uint8Array(tracks.length);
+  /** @type {Map<number, Path>} */
+  const paths = new Map();
+  tracks.forEach(({ channels }, slot) => {
+    const flag = (flags[slot] = input.count());
+    const exact = !!(flag & FLAGS.exact);
+    for (let axis = 0; axis < 3; axis++) {
+      const before = channels[axis].value;
+      const after = flag & (axis < 2 ? FLAGS.moved : FLAGS.turned) ? readChange(input, channels[axis], exact) : before;
+      starts[3 * slot + axis] = flag & FLAGS.teleported ? after : before;
+      ends[3 * slot + axis] = after;
+    }
+    if (flag & FLAGS.fast) paths.set(slot, readPath(input, channels, starts.subarray(3 * slot), exact));
+  });
+  return { starts, ends, flags, paths };
+}
+
+/** @param {Unpacker} input @param {Uint32Array} old */
+function readContacts(input, old) {
+  const ended = new Set();
+  for (let gap, place = -1; (gap = input.count()); ) ended.add((place += gap));
+  const begun = [];
+  for (let gap, a = 0; (gap = input.count()); ) begun.push((a += input.count()), a + gap);
+  const merged = new Uint32Array(old.length - 2 * ended.size + begun.length);
+  for (let to = 0, i = 0, j = 0; to < merged.length; to += 2) {
+    while (ended.has(i / 2)) i += 2;
+    const isOld = j === begun.length || (i < old.length && (old[i] - begun[j] || old[i + 1] - begun[j + 1]) < 0);
+    merged[to] = isOld ? old[i++] : begun[j++];
+    merged[to + 1] = isOld ? old[i++] : begun[j++];
+  }
+  return merged;
+}
+
+/** @param {Unpacker} input @param {Box[]} old */
+function readCells(input, old) {
+  const count = input.count() - 1;
+  if (count <= 0) return count < 0 ? old : [];
+  const area = Array.from({ length: 4 }, () => input.real());
+  let [x, y] = [0, 0];
+  return Array.from({ length: count }, () => {
+    const levels = [(x += input.signed()), (y += input.signed()), x + input.signed(), y + input.signed()];
+    return levels.map((level, i) => area[i % 2] + (level / CELL_LEVELS) * (area[2 + (i % 2)] - area[i % 2]));
+  });
+}
+
+/** @param {Data} data @returns {Promise<Film>} */
+export async function readFilm(data) {
+  const input = await inflate(data.film);
+  const solid = input.take(data.tiles ? data.tiles.columns * data.tiles.rows : 0);
+  /** @type {Frame[]} */
+  const frames = [];
+  /** @type {Track[]} */
+  let tracks = [];
+  while (frames.length < data.frameCount) {
+    const previous = frames.at(-1);
+    const number = input.count();
+    const tickRate = input.real();
+    tracks = withArrivals(input, tracks);
+    const moves = readMoves(input, tracks);
+    const contacts = readContacts(input, previous?.contacts ?? new Uint32Array());
+    const times = data.simulated ? Array.from({ length: 5 }, () => input.count()) : [];
+    const cells = data.simulated ? readCells(input, previous?.cells ?? []) : [];
+    frames.push({ number, tickRate, bodies: tracks.map(({ body }) => body), ...moves, contacts, times, cells });
+    tracks = tracks.filter((_, slot) => !(moves.flags[slot] & FLAGS.removed));
+  }
+  return { data, solid, frames };
+}

@@ -1,0 +1,53 @@
+import { byId, pageData, startTheme } from "../page.js";
+import { bindControls } from "./controls.js";
+import { slotOf } from "./figures.js";
+import { readFilm } from "./film.js";
+import { describeBody, slotUnderPointer } from "./inspector.js";
+import { buildPanels } from "./panels.js";
+import { Player } from "./player.js";
+import { Painter } from "./scene.js";
+import { Timeline } from "./timeline.js";
+
+/** After a stall, such as in a hidden tab, playing goes on from where it was. */
+const LONGEST_TICK_SECONDS = 0.1;
+
+startTheme();
+const film = await readFilm(pageData());
+const player = new Player(film);
+const scene = /** @type {HTMLCanvasElement} */ (byId("scene"));
+const timeline = new Timeline(/** @type {HTMLCanvasElement} */ (byId("timeline")), film);
+const updatePanels = buildPanels(player);
+
+function draw() {
+  const { camera, frame, view } = player;
+  updatePanels();
+  camera.resize(scene.clientWidth, scene.clientHeight);
+  const hovered = slotUnderPointer(frame, view, camera);
+  const inspected = hovered >= 0 ? hovered : slotOf(frame, view.pinned);
+  new Painter(scene, camera, film, view).paint(inspected);
+  timeline.draw(view.index);
+  byId("inspector").hidden = inspected < 0;
+  if (inspected >= 0) byId("inspector").replaceChildren(...describeBody(film, view, inspected));
+}
+
+let isDue = false;
+let lastTick = 0;
+
+/** @param {number} now in milliseconds */
+function tick(now) {
+  isDue = false;
+  if (player.playing && lastTick) player.advance(Math.min((now - lastTick) / 1000, LONGEST_TICK_SECONDS));
+  lastTick = player.playing ? now : 0;
+  draw();
+  if (player.playing) redraw();
+}
+
+function redraw() {
+  if (!isDue) requestAnimationFrame(tick);
+  isDue = true;
+}
+
+bindControls(player, timeline, redraw);
+new ResizeObserver(redraw).observe(scene);
+new MutationObserver(redraw).observe(document.documentElement, { attributeFilter: ["data-theme"] });
+draw();

@@ -1,0 +1,145 @@
+// The side panel and the readouts. Each part is built once, and gives a function that updates it.
+/** @import { Player } from "./player.js" */
+/** @import { Finding } from "./types.js" */
+import { byId, element } from "../page.js";
+import { brief, counted, duration, layerToken } from "./canvas.js";
+import { SPEEDS } from "./player.js";
+import { STAGES } from "./timeline.js";
+
+/** @param {string} token */
+function swatch(token) {
+  return element("span", { class: "swatch", style: `color: var(--${token})` });
+}
+
+/** Touches the page only for a change. @param {Element} target @param {string} text */
+function setText(target, text) {
+  if (target.textContent !== text) target.textContent = text;
+}
+
+/** @param {Player} player */
+function buildHeading({ film: { data } }) {
+  byId("name").textContent = data.name;
+  byId("pipeline").textContent = data.pipeline;
+  for (const note of data.notes.filter(Boolean)) {
+    byId("about").append(element("p", { class: "note" }, `${note[0].toUpperCase()}${note.slice(1)}.`));
+  }
+  if (!data.description) return;
+  const about = element("details", {}, element("summary", {}, "About"), element("p", { class: "muted" }, data.description));
+  about.open = data.findings.length < 3;
+  byId("about").append(about);
+}
+
+/** @param {string} parent @param {string} token @param {string} label @param {() => boolean} isOn @param {() => void} flip */
+function buildToggle(parent, token, label, isOn, flip) {
+  const button = element("button", {}, swatch(token), label);
+  button.addEventListener("click", flip);
+  byId(parent).append(button);
+  return () => void (button.ariaPressed = String(isOn()));
+}
+
+/** @param {Player} player */
+function buildLayers(player) {
+  const used = new Set();
+  for (const { bodies } of player.film.frames) for (const { layer } of bodies) used.add(layer);
+  if (!used.size) byId("layers").append(element("p", { class: "muted" }, "There are no bodies."));
+  return player.film.data.layers.flatMap((name, layer) => {
+    const isOn = () => !player.view.hiddenLayers.has(layer);
+    return used.has(layer) ? [buildToggle("layers", layerToken(layer), name, isOn, () => player.toggleLayer(layer))] : [];
+  });
+}
+
+/** @param {Player} player */
+function buildOverlays(player) {
+  const { data, frames } = player.film;
+  const overlays = [
+    { name: "contacts", token: "text", label: "contacts", exists: true },
+    { name: "paths", token: "muted", label: "paths and sub-steps", exists: frames.some(({ paths }) => paths.size) },
+    { name: "cells", token: "party-b", label: "broadphase cells", exists: frames.some(({ cells }) => cells.length) },
+    { name: "tiles", token: "wall", label: "tiles", exists: data.tiles },
+    { name: "bounds", token: "series-8", label: "bounds", exists: data.bounds },
+  ];
+  return overlays
+    .filter(({ exists }) => exists)
+    .map(({ name, token, label }) =>
+      buildToggle("overlays", token, label, () => player.view.overlays[name], () => player.toggleOverlay(name)),
+    );
+}
+
+/** @param {Finding} finding */
+function findingButton({ number, kind, frame, fails, text }) {
+  const title = element("strong", { class: fails ? "fails" : "" }, fails ? kind : `${kind}, tolerated`);
+  const place = element("span", { class: "muted" }, `#${number} · frame ${frame}`);
+  return element("button", {}, element("header", {}, title, place), text);
+}
+
+/** @param {Finding} finding */
+function captionOf({ text, advice }) {
+  return [
+    element("strong", {}, text),
+    element("span", { class: "advice" }, `To mend: ${advice}`),
+    element("span", { class: "muted" }, "Solid: the instant of the finding. Dashed: at the frame's ends and sub-steps."),
+  ];
+}
+
+/** @param {Player} player */
+function buildFindings(player) {
+  const { findings, findingCount } = player.film.data;
+  const all = findingCount.toLocaleString("en");
+  if (findings.length > 1) {
+    byId("finding-count").textContent = findings.length < findingCount ? `the worst ${findings.length} of ${all}` : `${all}, worst first`;
+  }
+  if (!findingCount) byId("findings").append(element("li", { class: "muted" }, "The audit found nothing wrong in these frames."));
+  const buttons = new Map(findings.map((finding) => [finding, findingButton(finding)]));
+  for (const [finding, button] of buttons) {
+    button.addEventListener("click", () => {
+      player.showFinding(finding);
+      byId("stage").scrollIntoView({ block: "nearest" });
+    });
+    byId("findings").append(element("li", {}, button));
+  }
+  /** @type {Finding | null} */
+  let shown = null;
+  return () => {
+    if (shown === player.view.finding) return;
+    shown = player.view.finding;
+    for (const [finding, button] of buttons) button.ariaCurrent = String(finding === shown);
+    byId("caption").hidden = !shown;
+    byId("caption").replaceChildren(...(shown ? captionOf(shown) : []));
+    const side = byId("findings").closest("aside");
+    if (shown && side && side.scrollHeight > side.clientHeight) buttons.get(shown)?.scrollIntoView({ block: "nearest" });
+  };
+}
+
+/** @param {Player} player */
+function buildTransport(player) {
+  const { data, frames } = player.film;
+  const scrub = /** @type {HTMLInputElement} */ (byId("scrub"));
+  const speed = /** @type {HTMLSelectElement} */ (byId("speed"));
+  scrub.max = String(frames.length - 1);
+  scrub.addEventListener("input", () => player.seek(scrub.valueAsNumber));
+  speed.append(...SPEEDS.map((value) => element("option", { value }, `${value}×`)));
+  speed.addEventListener("input", () => (player.speed = Number(speed.value)));
+  const times = (data.simulated ? STAGES : []).map(({ name, token }) => {
+    const time = element("b");
+    byId("stages").append(element("span", {}, swatch(token), `${name} `, time));
+    return time;
+  });
+  return () => {
+    const { frame, view, playing } = player;
+    const instant = view.t < 1 && !playing ? `, t = ${brief(view.t, 3)}` : "";
+    scrub.valueAsNumber = view.index;
+    scrub.ariaValueText = `frame ${frame.number}`;
+    if (speed.value !== String(player.speed)) speed.value = String(player.speed);
+    setText(byId("play"), playing ? "Pause" : "Play");
+    setText(byId("frame"), `Frame ${frame.number} of ${frames[frames.length - 1].number}${instant}`);
+    setText(byId("counts"), `${counted(frame.bodies.length, "body", "bodies")}, ${counted(frame.contacts.length / 2, "contact")}`);
+    times.forEach((time, stage) => setText(time, duration(frame.times[stage + 1])));
+  };
+}
+
+/** @param {Player} player @returns {() => void} brings them all up to date */
+export function buildPanels(player) {
+  buildHeading(player);
+  const updates = [...buildLayers(player), ...buildOverlays(player), buildFindings(player), buildTransport(player)];
+  return () => updates.forEach((update) => update());
+}

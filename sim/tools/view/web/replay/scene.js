@@ -1,0 +1,242 @@
+// Draws one instant of the film.
+/** @import { Camera } from "./camera.js" */
+/** @import { Body, Box, Film, Finding, Party, Point, Pose, Tiles, View } from "./types.js" */
+import { brief, colour, freshPen, layerToken, roundUp } from "./canvas.js";
+import { contactLine, cornersAt, distance, poseAt, slotOf } from "./figures.js";
+
+const LEAST_RADIUS = 1.5;
+const MOST_MARKS = 2000;
+
+export class Painter {
+  /** @param {HTMLCanvasElement} canvas @param {Camera} camera @param {Film} film @param {View} view */
+  constructor(canvas, camera, film, view) {
+    this.pen = freshPen(canvas);
+    this.camera = camera;
+    this.film = film;
+    this.view = view;
+    this.frame = film.frames[view.index];
+    this.poses = this.frame.bodies.map((_, slot) => poseAt(this.frame, slot, view.t));
+  }
+
+  /** @param {number} inspected a body's slot, or -1 */
+  paint(inspected) {
+    const { overlays, finding } = this.view;
+    const { tiles, bounds } = this.film.data;
+    if (tiles && overlays.tiles) this.paintTiles(tiles);
+    if (overlays.cells) this.paintBoxes(this.frame.cells, "party-b", 1, 0.55);
+    if (bounds && overlays.bounds) this.paintBoxes([bounds], "series-8", 2, 1);
+    const strength = finding ? 0.35 : 1;
+    this.paintBodies(strength);
+    if (overlays.contacts) this.paintContacts(strength);
+    if (finding) this.paintFinding(finding);
+    if (inspected >= 0) {
+      this.use("text", 2, 1);
+      this.addShape(this.frame.bodies[inspected], this.poses[inspected]);
+      this.pen.stroke();
+    }
+    this.paintScale();
+  }
+
+  /** Starts a path. @param {string} token @param {number} width @param {number} alpha */
+  use(token, width, alpha) {
+    this.pen.fillStyle = this.pen.strokeStyle = colour(token);
+    this.pen.lineWidth = width;
+    this.pen.globalAlpha = alpha;
+    this.pen.beginPath();
+  }
+
+  /** @param {Point[]} points */
+  addLine(points) {
+    const { pen, camera } = this;
+    points.forEach(({ x, y }, i) => pen[i ? "lineTo" : "moveTo"](camera.pixelX(x), camera.pixelY(y)));
+  }
+
+  /** @param {Point} centre @param {number} radius in pixels */
+  addCircle(centre, radius) {
+    const [x, y] = [this.camera.pixelX(centre.x), this.camera.pixelY(centre.y)];
+    this.pen.moveTo(x + radius, y);
+    this.pen.arc(x, y, radius, 0, 2 * Math.PI);
+  }
+
+  /** @param {Box} box */
+  addBox([x0, y0, x1, y1]) {
+    const { camera } = this;
+    this.pen.rect(camera.pixelX(x0), camera.pixelY(y0), (x1 - x0) * camera.scale, (y1 - y0) * camera.scale);
+  }
+
+  /** @param {Body} body @param {Pose} pose */
+  addShape(body, pose) {
+    const reach = body.reach * this.camera.scale;
+    if (body.outline.length < 2 || reach < LEAST_RADIUS) return this.addCircle(pose, Math.max(reach, LEAST_RADIUS));
+    this.addLine(cornersAt(body, pose));
+    this.pen.closePath();
+  }
+
+  /** @param {number} alpha of the fill, beside the outline's */
+  fillAndStroke(alpha) {
+    const outline = this.pen.globalAlpha;
+    this.pen.globalAlpha = outline * alpha;
+    this.pen.fill();
+    this.pen.globalAlpha = outline;
+    this.pen.stroke();
+  }
+
+  /** @param {number} slot */
+  isInView(slot) {
+    const { camera } = this;
+    const reach = this.frame.bodies[slot].reach * camera.scale + 2;
+    const { x, y } = this.poses[slot];
+    return (
+      Math.abs(x - camera.centre.x) * camera.scale < camera.width / 2 + reach &&
+      Math.abs(y - camera.centre.y) * camera.scale < camera.height / 2 + reach
+    );
+  }
+
+  /** Only those in view, and no more than one to a pixel. @param {Tiles} tiles */
+  paintTiles({ columns, rows, x, y, width, height }) {
+    const { camera } = this;
+    const [from, to] = [camera.worldAt({ x: 0, y: 0 }), camera.worldAt({ x: camera.width, y: camera.height })];
+    const endColumn = Math.min(columns, Math.ceil((to.x - x) / width));
+    const endRow = Math.min(rows, Math.ceil((to.y - y) / height));
+    const tall = Math.max(1, Math.floor(1 / (height * camera.scale)));
+    this.use("wall", 1, 1);
+    for (let row = Math.max(0, Math.floor((from.y - y) / height)); row < endRow; row += tall) {
+      for (let first = Math.max(0, Math.floor((from.x - x) / width)), end = first; first < endColumn; first = ++end) {
+        while (end < endColumn && this.film.solid[row * columns + end]) end++;
+        if (end > first) this.addBox([x + first * width, y + row * height, x + end * width, y + (row + tall) * height]);
+      }
+    }
+    this.pen.fill();
+  }
+
+  /** @param {Box[]} boxes @param {string} token @param {number} width @param {number} alpha */
+  paintBoxes(boxes, token, width, alpha) {
+    for (const box of boxes) {
+      this.use(token, width, alpha);
+      this.addBox(box);
+      this.pen.stroke();
+    }
+  }
+
+  /** @param {number} strength */
+  paintBodies(strength) {
+    const parties = this.view.finding?.parties.map(({ id }) => id) ?? [];
+    this.frame.bodies.forEach((body, slot) => {
+      if (this.view.hiddenLayers.has(body.layer) || parties.includes(body.id)) return;
+      if (this.view.overlays.paths) this.paintPath(slot, layerToken(body.layer), 0.75 * strength);
+      if (!this.isInView(slot)) return;
+      this.use(layerToken(body.layer), 1, strength);
+      this.addShape(body, this.poses[slot]);
+      this.fillAndStroke(body.isStatic ? 0.5 : 0.3);
+    });
+  }
+
+  /** Where it was at each sub-step, if they are far enough apart to see. @param {number} slot */
+  substepPoses(slot) {
+    const path = this.frame.paths.get(slot);
+    if (!path || path.substeps < 2 || path.substeps > MOST_MARKS) return [];
+    const pixels = path.waypoints.reduce((sum, at, i, all) => sum + distance(at, all[i - 1] ?? at), 0) * this.camera.scale;
+    const count = Math.round(path.substeps * path.waypoints[path.waypoints.length - 1].t);
+    return pixels < 3 * count ? [] : Array.from({ length: count }, (_, k) => poseAt(this.frame, slot, (k + 1) / path.substeps));
+  }
+
+  /** @param {number} slot @param {string} token @param {number} alpha */
+  paintPath(slot, token, alpha) {
+    const path = this.frame.paths.get(slot);
+    if (!path) return;
+    this.use(token, 1, alpha);
+    this.addLine(path.waypoints);
+    this.pen.stroke();
+    for (const { x, y } of this.substepPoses(slot)) {
+      this.pen.fillRect(this.camera.pixelX(x) - 1.5, this.camera.pixelY(y) - 1.5, 3, 3);
+    }
+  }
+
+  /** @param {number} strength */
+  paintContacts(strength) {
+    const { frame, pen } = this;
+    const isShown = (/** @type {number} */ slot) => slot >= 0 && !this.view.hiddenLayers.has(frame.bodies[slot].layer);
+    const isCrowd = frame.contacts.length > 200;
+    this.use("text", isCrowd ? 0.75 : 2, (isCrowd ? 0.55 : 0.8) * strength);
+    for (let i = 0; i < frame.contacts.length; i += 2) {
+      const [a, b] = [slotOf(frame, frame.contacts[i]), slotOf(frame, frame.contacts[i + 1])];
+      if (!isShown(a) || !isShown(b) || !(this.isInView(a) || this.isInView(b))) continue;
+      const line = contactLine(frame, this.poses, a, b);
+      this.addLine(line);
+      if (!isCrowd) this.addCircle(line[1], 1.5);
+    }
+    pen.stroke();
+  }
+
+  /** @param {Finding} finding */
+  paintFinding({ parties: [a, b], t }) {
+    const isInstant = this.view.t === t;
+    this.paintParty(b, "party-b", isInstant, 1);
+    this.paintParty(a, "party-a", isInstant, -1);
+  }
+
+  /**
+   * At the finding's instant it is drawn from the audit's own exact pose.
+   * @param {Party} party @param {string} token @param {boolean} isInstant @param {number} side of its label
+   */
+  paintParty(party, token, isInstant, side) {
+    const { frame } = this;
+    const { tiles } = this.film.data;
+    const slot = slotOf(frame, party.id);
+    const pose = isInstant || slot < 0 ? party : this.poses[slot];
+    if (slot >= 0 && !frame.bodies[slot].isStatic) this.paintGhosts(slot, token);
+    this.use(token, 2, 1);
+    if (slot >= 0) this.addShape(frame.bodies[slot], pose);
+    else if (tiles && !party.id) {
+      this.addBox([pose.x - tiles.width / 2, pose.y - tiles.height / 2, pose.x + tiles.width / 2, pose.y + tiles.height / 2]);
+    }
+    this.fillAndStroke(0.4);
+    this.paintLabel(party.name, frame.bodies[slot], pose, side);
+  }
+
+  /**
+   * Just above or below the shape, but kept in view.
+   * @param {string} name @param {Body | undefined} body @param {Pose} pose @param {number} side -1 for above
+   */
+  paintLabel(name, body, pose, side) {
+    const { pen, camera } = this;
+    const rim = { x: pose.x, y: pose.y + side * (body?.reach ?? 0) };
+    const points = body?.outline.length ? cornersAt(body, pose) : [rim];
+    const edge = points.reduce((best, point) => (side * point.y > side * best.y ? point : best));
+    const x = Math.max(40, Math.min(camera.pixelX(edge.x), camera.width - 40));
+    const y = Math.max(16, Math.min(camera.pixelY(edge.y) + side * 13 + 4, camera.height - 8));
+    pen.save();
+    pen.font = `600 13px ${colour("font")}`;
+    pen.textAlign = "center";
+    pen.strokeStyle = colour("surface");
+    pen.lineWidth = 4;
+    pen.strokeText(name, x, y, 240);
+    pen.fillText(name, x, y, 240);
+    pen.restore();
+  }
+
+  /** The shape wherever the engine looked for it. @param {number} slot @param {string} token */
+  paintGhosts(slot, token) {
+    this.paintPath(slot, token, 1);
+    this.use(token, 1, 0.8);
+    for (const pose of [poseAt(this.frame, slot, 0), ...this.substepPoses(slot).slice(0, -1), poseAt(this.frame, slot, 1)]) {
+      this.addShape(this.frame.bodies[slot], pose);
+    }
+    this.pen.setLineDash([3, 3]);
+    this.pen.stroke();
+    this.pen.setLineDash([]);
+  }
+
+  paintScale() {
+    const { pen, camera } = this;
+    const length = roundUp(48 / camera.scale);
+    const [left, right, y] = [14.5, 14.5 + Math.round(length * camera.scale), camera.height - 10.5];
+    this.use("muted", 1, 1);
+    pen.moveTo(left, y - 4);
+    pen.lineTo(left, y);
+    pen.lineTo(right, y);
+    pen.lineTo(right, y - 4);
+    pen.stroke();
+    pen.fillText(`${brief(length)} ${length === 1 ? "unit" : "units"}`, right + 6, y + 1);
+  }
+}
