@@ -173,7 +173,7 @@ static json_t *times_json(const qs_digest *digest, json_t *spreads)
     json_t *bins = json_array();
     for (size_t i = 0; i < digest->bins.count; i++)
         bins = with_item(bins, bin_json(&digest->bins.items[i]));
-    json_t *times = json_pack("{sOsoso}", "spreads", spreads, "bins", bins, "dearest",
+    json_t *times = json_pack("{sOsoso}", "spreads", spreads, "bins", bins, "costliest",
                               stages_json(digest, peaks_of));
     return digest->halvings ? with_member(times, "mean", stages_json(digest, means_of)) : times;
 }

@@ -9,7 +9,7 @@
 #include "io/measures.h"
 
 typedef struct qs_digest_point {
-    qs_measures peak; /* the most of each counter, and the times of the dearest frame */
+    qs_measures peak; /* the most of each counter, and the times of the costliest frame */
     double counts[QS_COUNTER_COUNT], ns[QS_TIMING_COUNT];
 } qs_digest_point;
 

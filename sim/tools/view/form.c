@@ -36,9 +36,13 @@ static qs_status check_list(qs_field list, const qs_form *form)
     QS_TRY(qs_read_list(list, &count));
     if (count == 0 && form->filled)
         return QS_REFUSE(list, "is empty, so there is nothing to show");
-    for (size_t i = 0; i < count; i++)
-        QS_TRY(form->members ? qs_conform(qs_item(&list, i), form->members)
-                             : check_number(qs_item(&list, i)));
+    for (size_t i = 0; i < count; i++) {
+        qs_field item = qs_item(&list, i);
+        if (form->type == QS_FORM_TEXTS)
+            QS_TRY(check_text(item, NULL));
+        else
+            QS_TRY(form->members ? qs_conform(item, form->members) : check_number(item));
+    }
     return QS_OK;
 }
 
@@ -61,6 +65,13 @@ static qs_status check_member(qs_field field, const qs_form *form)
     }
 }
 
+/* A figure that could not be worked out is written as null. */
+static bool is_unknown(const json_t *value, const qs_form *form)
+{
+    return json_is_null(value) ||
+           (form->type == QS_FORM_RANGE && json_is_null(json_array_get(value, 1)));
+}
+
 static void prune(json_t *object, const qs_form *members)
 {
     const char *key = NULL;
@@ -71,7 +82,7 @@ static void prune(json_t *object, const qs_form *members)
         const qs_form *form = members;
         while (form->key && strcmp(form->key, key) != 0)
             form++;
-        if (!form->key || (form->optional && json_is_null(value)))
+        if (!form->key || (form->optional && is_unknown(value, form)))
             json_object_del(object, key);
     }
 }
@@ -84,7 +95,7 @@ qs_status qs_conform(qs_field object, const qs_form *members)
         return QS_OK;
     prune(object.value, members);
     for (const qs_form *form = members; form->key; form++) {
-        if (!form->optional)
+        if (!form->optional && !(form->unless && qs_has(&object, form->unless)))
             QS_TRY(qs_require(&object, form->key));
         if (qs_has(&object, form->key))
             QS_TRY(check_member(qs_member(&object, form->key), form));

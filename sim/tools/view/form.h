@@ -9,6 +9,7 @@ typedef enum qs_form_type {
     QS_FORM_NUMBER, /* not negative, and small enough to add up */
     QS_FORM_FLAG,
     QS_FORM_TEXT,
+    QS_FORM_TEXTS, /* a list of them */
     QS_FORM_RANGE, /* [min, max] */
     QS_FORM_OBJECT,
     QS_FORM_LIST
@@ -17,8 +18,9 @@ typedef enum qs_form_type {
 typedef struct qs_form {
     const char *key; /* NULL ends a table */
     qs_form_type type;
-    bool optional; /* it may be absent or null */
-    bool filled;   /* a list has at least one item */
+    bool optional;      /* it may be absent or null */
+    bool filled;        /* a list has at least one item */
+    const char *unless; /* it may be absent if this key is there */
 
     /* An object's table of members, or NULL for any. A list's items are such objects, or numbers
      * for NULL. */

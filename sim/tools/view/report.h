@@ -6,6 +6,7 @@
 #include "tools/view/view.h"
 
 qs_status qs_view_result(const qs_view_request *request, qs_view_notes *notes, qs_error *error);
+qs_status qs_view_comparison(const qs_view_request *request, qs_view_notes *notes, qs_error *error);
 qs_status qs_view_hunt(const qs_view_request *request, qs_view_notes *notes, qs_error *error);
 qs_status qs_view_gate(const qs_view_request *request, qs_view_notes *notes, qs_error *error);
 
@@ -17,5 +18,8 @@ qs_status qs_write_report(const qs_view_request *request, const char *kind, json
 /* For a file that is small enough to go into the page as it is, once it has this form. */
 qs_status qs_report_file(const qs_view_request *request, const char *kind, const qs_form *form,
                          qs_view_notes *notes, qs_error *error);
+
+/* The "shard" that makes a comparison or a hunt one part of a campaign. */
+extern const qs_form qs_shard_form[];
 
 #endif

@@ -22,9 +22,13 @@ static qs_status view_footage(const qs_view_request *request, qs_view_notes *not
 
 /* The first row whose key the file has is its kind. */
 static const qs_view_kind kinds[] = {
-    {"gate", "a gate's verdict", qs_view_gate}, {"hunt", "a hunt", qs_view_hunt},
-    {"findings", "an audit", refuse_audit},     {"results", "a result", qs_view_result},
-    {"scenario", "a result", qs_view_result},   {NULL, "a scenario or trace", view_footage},
+    {"comparison", "a comparison", qs_view_comparison},
+    {"gate", "a gate's verdict", qs_view_gate},
+    {"hunt", "a hunt", qs_view_hunt},
+    {"findings", "an audit", refuse_audit},
+    {"results", "a result", qs_view_result},
+    {"scenario", "a result", qs_view_result},
+    {NULL, "a scenario or trace", view_footage},
 };
 
 static void consider_key(void *context, const char *key)

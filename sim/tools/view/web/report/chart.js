@@ -22,7 +22,7 @@ const MARGIN = { top: 22, right: 18, bottom: 42, left: 30 };
 const LETTER_WIDTH = 6.6;
 
 /** @param {Axis} axis */
-export function axisLabel(axis) {
+function axisLabel(axis) {
   return axis.log ? `${axis.label}, log scale` : axis.label;
 }
 
@@ -47,7 +47,7 @@ function roomyTicks(axis, x) {
  * @param {Scale} y
  */
 function drawAxes(plan, x, y) {
-  const [left, right, bottom, top] = [x.at(x.min), x.at(x.max), y.at(y.min), y.at(y.max)];
+  const [left, right, bottom, top] = [x.from, x.to, y.from, y.to];
   const upright = `translate(11,${(top + bottom) / 2}) rotate(-90)`;
   return svg("g", { class: "axes" }, [
     ...y.ticks.flatMap((tick) => [

@@ -1,11 +1,21 @@
 // The report on a gate: each scenario's verdict, and its baseline against its result.
 import { chart } from "./chart.js";
-import { lineLayer, ruleLayer } from "./marks.js";
+import { lineLayer, overflowLayer, ruleLayer } from "./marks.js";
 import { html } from "./nodes.js";
 import { badge, card, chooser, note, numberColumn, opening, section } from "./parts.js";
-import { settingsCard, sideBySide, table } from "./parts.js";
+import { sideBySide, table } from "./parts.js";
+import { fittedTop } from "./scale.js";
 import { frameAxis, framePoints, frameStops } from "./timeline.js";
-import { amount, change, compact, counted, duration, greatest, titleOf } from "./units.js";
+import {
+  amount,
+  change,
+  compact,
+  counted,
+  duration,
+  greatest,
+  roundDuration,
+  titleOf,
+} from "./units.js";
 
 /**
  * @template T
@@ -29,14 +39,19 @@ import { amount, change, compact, counted, duration, greatest, titleOf } from ".
 
 /** @typedef {{ gate: import("./parts.js").Settings, passed: boolean, scenarios: Ruling[] }} Gate */
 
-const GATE_TONES = /** @type {const} */ ({ passed: "good", failed: "bad", missing: "bad", new: "plain" });
+const GATE_TONES = /** @type {const} */ ({
+  passed: "good",
+  failed: "bad",
+  missing: "bad",
+  new: "plain",
+});
 
 const GATE_PLOTS = [
   { key: "ns", title: "Time", label: "time a frame" },
   { key: "contacts", title: "Contacts", label: "pairs a frame" },
   { key: "candidates", title: "Candidates", label: "pairs a frame" },
   { key: "box_tests", title: "Box tests", label: "tests a frame" },
-  { key: "substeps", title: "Sub-steps", label: "sub-steps a frame" },
+  { key: "substeps", title: "Substeps", label: "substeps a frame" },
 ];
 
 /** @param {Ruling} ruling */
@@ -53,14 +68,15 @@ function timeChange({ ratio, baseline, result }) {
 function describeRuling({ outcome, frames, diverged, work = {}, time }) {
   if (outcome === "missing") return "is in the baseline, but not in the result";
   if (outcome === "new") return "has no baseline, so it was not judged";
+  const grown = Object.entries(work)
+    .filter(([, { passed }]) => !passed)
+    .map(([name, { baseline, result }]) => `${name.replace("_", " ")} ${change(baseline, result)}`);
   const faults = [
     diverged && `first diverged in frame ${amount(diverged.frame)}`,
-    frames && frames.baseline !== frames.result &&
+    frames &&
+      frames.baseline !== frames.result &&
       `ran ${counted(frames.result, "frame")} in place of ${amount(frames.baseline)}`,
-    ...Object.entries(work).map(
-      ([name, { passed, baseline, result }]) =>
-        !passed && `needed more ${titleOf(name).toLowerCase()} (${change(baseline, result)})`,
-    ),
+    grown.length > 0 && `did more work (${grown.join(", ")})`,
     time && !time.passed && `took longer (${timeChange(time)})`,
   ].filter((fault) => typeof fault === "string");
   if (faults.length > 0) return new Intl.ListFormat("en-GB").format(faults);
@@ -90,14 +106,19 @@ function checkCard({ frames, work = {}, time }) {
   }
   if (time) {
     const sides = [time.baseline, time.result].map(duration);
-    rows.push({ name: "Time, at best", sides, verdict: judged(time.passed, timeChange(time)), from: "–" });
+    rows.push({
+      name: "Time, at best",
+      sides,
+      verdict: judged(time.passed, timeChange(time)),
+      from: "–",
+    });
   }
   const list = table(rows, [
-    { title: "In all", cell: (row) => row.name },
+    { title: "in all", cell: (row) => row.name },
     numberColumn("baseline", (row) => row.sides[0]),
     numberColumn("result", (row) => row.sides[1]),
     numberColumn("change", (row) => row.verdict),
-    numberColumn("from frame", (row) => row.from),
+    numberColumn("differs from frame", (row) => row.from),
   ]);
   return rows.length > 0 && card("The whole run", [list]);
 }
@@ -111,7 +132,7 @@ function divergenceCard({ diverged }) {
   const show = (value) => (typeof value === "string" ? html("code", {}, [value]) : amount(value));
   return card(`Frame ${amount(frame)}, the first to diverge`, [
     table(changed, [
-      { title: "What differs", cell: titleOf },
+      { title: "what differs", cell: titleOf },
       numberColumn("baseline", (key) => show(baseline[key])),
       numberColumn("result", (key) => show(result[key])),
     ]),
@@ -122,9 +143,9 @@ function divergenceCard({ diverged }) {
 /** @param {Ruling} ruling */
 function changedSettingsCard({ settings = [] }) {
   const list = table(settings, [
-    { title: "Setting", cell: (row) => html("code", {}, [row.setting]) },
-    { title: "Baseline", cell: (row) => row.baseline },
-    { title: "Result", cell: (row) => row.result },
+    { title: "setting", cell: (row) => html("code", {}, [row.setting]) },
+    { title: "baseline", cell: (row) => row.baseline },
+    { title: "result", cell: (row) => row.result },
   ]);
   return settings.length > 0 && card("Settings that changed", [list]);
 }
@@ -134,7 +155,9 @@ function gateCharts({ plot, frames, diverged }) {
   if (!plot || !frames) return [];
   const stride = plot.frames_per_point;
   const timeline = { frames: Math.min(frames.baseline, frames.result), frames_per_point: stride };
-  const rules = diverged ? [ruleLayer(`diverged in ${amount(diverged.frame)}`, diverged.frame)] : [];
+  const rules = diverged
+    ? [ruleLayer(`diverged in frame ${amount(diverged.frame)}`, diverged.frame)]
+    : [];
   const charts = GATE_PLOTS.map(({ key, title, label }) => {
     const [before, after] = [plot.baseline[key], plot.result[key]];
     if (!before || !after) return null;
@@ -143,17 +166,24 @@ function gateCharts({ plot, frames, diverged }) {
       { name: "baseline", ink: "ink-faint broad", values: before },
       { name: "result", ink: "ink-1", values: after },
     ];
-    const lines = curves.map(({ name, ink, values }) => lineLayer(name, ink, framePoints(timeline, values)));
-    const format = key === "ns" ? duration : compact;
+    const lines = curves.map(({ name, ink, values }) =>
+      lineLayer(name, ink, framePoints(timeline, values)),
+    );
+    const format = key === "ns" ? roundDuration : compact;
+    const tops = [before, after].map(key === "ns" ? fittedTop : greatest);
+    const over = overflowLayer([...framePoints(timeline, before), ...framePoints(timeline, after)]);
     return chart({
       title,
       x: frameAxis(timeline),
-      y: { label, format, values: [greatest(before), greatest(after)], whole: true },
-      layers: [...lines, ...rules],
+      y: { label, format, values: tops, whole: true },
+      layers: [...lines, over, ...rules],
       stops: frameStops(timeline, curves, key === "ns" ? duration : amount),
     });
   });
-  return [sideBySide(charts), stride > 1 && note(`Each point is the mean of ${amount(stride)} frames.`)];
+  return [
+    sideBySide(charts),
+    stride > 1 && note(`Each point is the mean of ${amount(stride)} frames.`),
+  ];
 }
 
 /** @param {Ruling} ruling */
@@ -181,14 +211,22 @@ function gateOpening({ gate, passed, scenarios }) {
       ? `${amount(failures.length)} of ${counted(judgedCount, "scenario")} failed: ${failures[0].scenario} ${describeRuling(failures[0])}.`
       : `${counted(judgedCount, "scenario")} kept the same hashes, within the limit on work${timed ? " and time" : ""}.`,
     figures: [
-      { label: "Passed", value: tally(({ outcome }) => outcome === "passed"), detail: `of ${amount(judgedCount)}` },
+      {
+        label: "Passed",
+        value: tally(({ outcome }) => outcome === "passed"),
+        detail: `of ${amount(judgedCount)}`,
+      },
       { label: "Diverged", value: tally(({ diverged }) => diverged), detail: "a hash changed" },
       {
         label: "More work",
         value: tally(({ work = {} }) => Object.values(work).some((counter) => !counter.passed)),
         detail: `the limit is ${gate.max_work}%`,
       },
-      timed && { label: "Slower", value: tally(({ time }) => time && !time.passed), detail: `the limit is ${gate.max_slowdown}%` },
+      timed && {
+        label: "Slower",
+        value: tally(({ time }) => time && !time.passed),
+        detail: `the limit is ${gate.max_slowdown}%`,
+      },
     ],
   });
 }
@@ -207,13 +245,13 @@ export function gateReport(file) {
   const list = chooser(
     { rows, first: rows.find(isFailure) ?? rows[0], nameOf: (ruling) => ruling.scenario },
     [
-      { title: "Verdict", cell: ({ outcome }) => badge(GATE_TONES[outcome], outcome) },
-      { title: "Hashes", cell: hashes },
+      { title: "verdict", cell: ({ outcome }) => badge(GATE_TONES[outcome], outcome) },
+      { title: "hashes", cell: hashes },
       ...["candidates", "box_tests", "substeps"].map(workColumn),
       rows.some(({ time }) => time) &&
         numberColumn("time", ({ time }) => (time ? judged(time.passed, timeChange(time)) : "–")),
     ],
     rulingDetails,
   );
-  return [gateOpening(file), ...list, section("How it was run", [settingsCard("Gate", file.gate)])];
+  return [gateOpening(file), ...list];
 }

@@ -2,8 +2,9 @@
 import { chart } from "./chart.js";
 import { barLayer, intervalLayer, ruleLayer } from "./marks.js";
 import { badge, card, copyable, note, numberColumn, opening, section } from "./parts.js";
-import { settingsCard, sideBySide, table } from "./parts.js";
-import { amount, compact, counted, greatest, percent } from "./units.js";
+import { partialWarning, settingsCard, sideBySide, table } from "./parts.js";
+import { layOut } from "./pasting.js";
+import { amount, compact, counted, greatest, percent, roundPercent } from "./units.js";
 
 /** @typedef {import("./parts.js").Settings} Settings */
 /** @typedef {{ speeds: number[], trials: number, misses: number }} Band */
@@ -53,15 +54,36 @@ function missChart({ bands, lowest_speed: lowest }) {
     const { rate, low, high } = missRate(band);
     // A hunt at one speed has bands of no width.
     const spread = from === to ? 1.1 : 1;
-    return { from: from / spread, to: to * spread, x: Math.sqrt(from) * Math.sqrt(to), y: rate, low, high };
+    return {
+      from: from / spread,
+      to: to * spread,
+      x: Math.sqrt(from) * Math.sqrt(to),
+      y: rate,
+      low,
+      high,
+    };
   });
   const speeds = [...points.flatMap(({ from, to }) => [from, to]), ...(lowest ? [lowest] : [])];
   return chart({
     title: "Miss rate by speed",
-    x: { label: "speed of the fastest body (units a second)", format: compact, values: speeds, log: true, exact: true },
-    y: { label: "trials with a miss", format: percent, values: points.map(({ high }) => high) },
+    x: {
+      label: "speed of the fastest body (units a second)",
+      format: compact,
+      values: speeds,
+      log: true,
+      exact: true,
+    },
+    y: {
+      label: "trials with a miss",
+      format: roundPercent,
+      values: points.map(({ high }) => high),
+    },
     layers: [
-      barLayer("miss rate", "ink-2", points.map((point) => ({ ...point, low: 0, high: point.y }))),
+      barLayer(
+        "miss rate",
+        "ink-pale",
+        points.map((point) => ({ ...point, low: 0, high: point.y })),
+      ),
       intervalLayer("95% interval", points),
       ...(lowest ? [ruleLayer(`lowest miss: ${amount(lowest)}`, lowest)] : []),
     ],
@@ -70,7 +92,7 @@ function missChart({ bands, lowest_speed: lowest }) {
       read: () => ({
         title: `${band.speeds.map(amount).join(" to ")} units a second`,
         readings: [
-          { name: "miss rate", value: bandReadings(band).rate, ink: "ink-2" },
+          { name: "miss rate", value: bandReadings(band).rate, ink: "ink-pale" },
           { name: "95% interval", value: bandReadings(band).interval },
           { name: "misses", value: `${amount(band.misses)} of ${amount(band.trials)}` },
         ],
@@ -92,31 +114,11 @@ function bandTable(bands) {
   ]);
 }
 
-/**
- * JSON with a line for each key, and for each body, row of tiles or expectation.
- * @param {unknown} value
- * @param {string} indent
- * @returns {string}
- */
-function layOut(value, indent = "") {
-  if (typeof value !== "object" || value === null) return JSON.stringify(value);
-  const list = Array.isArray(value);
-  const items = Object.entries(value).map(
-    ([key, item]) => (list ? "" : `${JSON.stringify(key)}: `) + layOut(item, `${indent}  `),
-  );
-  const [open, close] = list ? "[]" : "{}";
-  const tall = list
-    ? value.some((item) => typeof item === "string" || item?.constructor === Object)
-    : indent === "" || items.some((item) => item.includes("\n"));
-  if (!tall) return open + items.join(", ") + close;
-  return `${open}\n${items.map((item) => `${indent}  ${item}`).join(",\n")}\n${indent}${close}`;
-}
-
 /** @param {Case} found */
 function caseCard({ kind, misses, lowest_speed: lowest, scenario }) {
   const seen = `In ${counted(misses, "trial")}, at speeds from ${amount(lowest)}.`;
   const advice = scenario
-    ? "Save this scenario: quadsweep run fails on it until the bug is mended, and quadsweep view replays it."
+    ? "This scenario fails until the bug is mended. Save it, then run or view it."
     : "No expectation can state it, so there is no case.";
   return card(`${kind}: ${FINDING_KINDS.get(kind)}`, [
     note(`${seen} ${advice}`),
@@ -136,17 +138,30 @@ function huntOpening(hunt) {
       ? `${amount(misses)} of ${counted(trials, "trial")} missed a collision${from}.`
       : `No miss was found in ${counted(trials, "trial")}, at speeds up to ${amount(fastest)} units a second.`,
     figures: [
-      lowest !== undefined && { label: "Lowest speed with a miss", value: amount(lowest), detail: "no proof that slower is safe" },
-      !hunt.hunt.probes && { label: "The scenario's own speed", value: amount(hunt.hunt.own_speed), detail: "units a second" },
+      lowest !== undefined && {
+        label: "Lowest speed with a miss",
+        value: amount(lowest),
+        detail: "no proof that slower is safe",
+      },
+      !hunt.hunt.probes && {
+        label: "The scenario's own speed",
+        value: amount(hunt.hunt.own_speed),
+        detail: "units a second",
+      },
       { label: "Miss rate", value: percent(misses / (trials || 1)), detail: "over all speeds" },
-      { label: "Trials", value: amount(trials), detail: `${amount(hunt.shortened)} stopped early, ${amount(hunt.skipped)} skipped` },
+      {
+        label: "Trials",
+        value: amount(trials),
+        detail: `${amount(hunt.shortened)} stopped early, ${amount(hunt.skipped)} skipped`,
+      },
     ],
   });
 }
 
-/** @param {Hunt} hunt */
+/** @param {Hunt & import("./parts.js").Campaign} hunt */
 export function huntReport(hunt) {
   return [
+    partialWarning(hunt),
     huntOpening(hunt),
     section("Misses", [missChart(hunt), card("Trials by speed", [bandTable(hunt.bands)])]),
     section("Shrunk cases", hunt.cases.map(caseCard)),

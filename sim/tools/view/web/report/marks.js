@@ -119,7 +119,7 @@ export function overflowLayer(points) {
       points
         .filter((point) => point.y > y.max)
         .map((point) =>
-          svg("path", { class: "overflow", d: `M${x.at(point.x)},${y.at(y.max) - 8}l3,5h-6z` }),
+          svg("path", { class: "overflow", d: `M${x.at(point.x)},${y.to - 8}l3,5h-6z` }),
         ),
   };
 }
@@ -133,11 +133,11 @@ export function overflowLayer(points) {
 export function ruleLayer(label, value) {
   /** @type {Layer["draw"]} */
   const draw = (x, y) => {
-    const [at, top] = [x.at(value), y.at(y.max) - 4];
-    const share = (at - x.at(x.min)) / (x.at(x.max) - x.at(x.min));
+    const [at, top] = [x.at(value), y.to - 4];
+    const share = (at - x.from) / (x.to - x.from);
     const anchor = share < 0.25 ? "start" : share > 0.75 ? "end" : "middle";
     return [
-      svg("path", { class: "rule", d: `M${at},${y.at(y.min)}V${top}` }),
+      svg("path", { class: "rule", d: `M${at},${y.from}V${top}` }),
       svg("text", { class: "rule-label", x: at, y: top - 4, "text-anchor": anchor }, [label]),
     ];
   };

@@ -5,6 +5,7 @@ import { html } from "./nodes.js";
 /** @typedef {"good" | "bad" | "plain"} Tone */
 /** @typedef {{ label: string, value: string, detail?: string }} KeyFigure */
 /** @typedef {{ [key: string]: unknown }} Settings */
+/** @typedef {{ shard?: { index: number, count: number }, missing?: number[] }} Campaign */
 
 /**
  * @template Row
@@ -74,6 +75,15 @@ export function note(text) {
   return html("p", { class: "note" }, [text]);
 }
 
+/** Says so if a file holds only some of its campaign. @param {Campaign} campaign */
+export function partialWarning({ shard, missing = [] }) {
+  const words = shard
+    ? `This is shard ${shard.index} of ${shard.count} alone. Join the parts with quadsweep merge.`
+    : missing.length > 0 &&
+      `This is not the whole campaign. Missing shards: ${missing.join(", ")}.`;
+  return words && html("p", { class: "card warning" }, [words]);
+}
+
 /**
  * A long table starts with its first rows, and a button for the rest.
  * @template Row
@@ -84,7 +94,11 @@ export function table(rows, maybeColumns) {
   const columns = maybeColumns.filter((column) => column !== false);
   /** @param {Row} row */
   const line = (row) =>
-    html("tr", {}, columns.map(({ cell, style }) => html("td", { class: style ?? "" }, [cell(row)])));
+    html(
+      "tr",
+      {},
+      columns.map(({ cell, style }) => html("td", { class: style ?? "" }, [cell(row)])),
+    );
   const titles = columns.map(({ title, style }) =>
     html("th", { class: style ?? "", scope: "col" }, [title]),
   );
@@ -117,9 +131,8 @@ export function numberColumn(title, cell) {
  * @returns {[string, string][]}
  */
 function flatten(value, path) {
-  if (typeof value !== "object" || value === null || Array.isArray(value)) {
-    return [[path, typeof value === "string" ? value : JSON.stringify(value)]];
-  }
+  if (Array.isArray(value)) return value.flatMap((item) => flatten(item, path));
+  if (typeof value !== "object" || value === null) return [[path, String(value)]];
   return Object.entries(value).flatMap(([key, inner]) =>
     flatten(inner, path ? `${path}.${key}` : key),
   );
@@ -178,7 +191,7 @@ export function chooser({ rows, first, nameOf }, columns, detailsOf) {
     buttons.set(row, button);
     return button;
   };
-  const list = table(rows, [{ title: "Scenario", cell: buttonFor }, ...columns]);
+  const list = table(rows, [{ title: "scenario", cell: buttonFor }, ...columns]);
   choose(first);
   const hint = rows.length > 1 && note("Choose a scenario to see its details below.");
   return [section("Scenarios", [card("", [list, hint])]), details];

@@ -31,6 +31,9 @@ const OUTCOMES = {
   mended: ["bad", "mended, but marked as a bug"],
 };
 
+/** With fewer frames in a point, their mean would only blur the line of their peak. */
+const FRAMES_WORTH_A_MEAN = 8;
+
 /** @param {Result[]} results */
 function tallyExpectations(results) {
   const all = results.flatMap((result) => result.expectations ?? []);
@@ -79,8 +82,16 @@ function resultOpening(result) {
     verdict: expectationBadge([result]),
     answer: describeExpectations([result]) + (times ? describeTimes(times) : began),
     figures: [
-      !!step && { label: "Median frame", value: duration(step.median), detail: `mean ${duration(step.mean)}` },
-      !!step && { label: "99th percentile", value: duration(step.p99), detail: `at most ${duration(step.max)}` },
+      !!step && {
+        label: "Median frame",
+        value: duration(step.median),
+        detail: `mean ${duration(step.mean)}`,
+      },
+      !!step && {
+        label: "99th percentile",
+        value: duration(step.p99),
+        detail: `at most ${duration(step.max)}`,
+      },
       { label: "Frames", value: amount(result.frames), detail: `hash ${result.summary.hash}` },
       meanOf("Bodies a frame", "bodies"),
       meanOf("Contacts a frame", "contacts"),
@@ -99,7 +110,8 @@ function counterChart(result, title, label, names) {
   const curves = names.flatMap((key, index) => {
     const { peak, mean } = result.counters[key];
     const [name, ink] = [key.replace("_", " "), `ink-${index + 1}`];
-    if (!mean || names.length > 1) return [{ name, ink, values: peak }];
+    if (!mean || result.frames_per_point < FRAMES_WORTH_A_MEAN || names.length > 1)
+      return [{ name, ink, values: peak }];
     return [
       { name: "peak", ink, values: peak },
       { name: "mean", ink: "ink-2", values: mean },
@@ -108,8 +120,15 @@ function counterChart(result, title, label, names) {
   return chart({
     title,
     x: frameAxis(result),
-    y: { label, format: compact, values: curves.map(({ values }) => greatest(values)), whole: true },
-    layers: curves.map(({ name, ink, values }) => lineLayer(name, ink, framePoints(result, values))),
+    y: {
+      label,
+      format: compact,
+      values: curves.map(({ values }) => greatest(values)),
+      whole: true,
+    },
+    layers: curves.map(({ name, ink, values }) =>
+      lineLayer(name, ink, framePoints(result, values)),
+    ),
     stops: frameStops(result, curves, amount),
     height: 200,
   });
@@ -119,7 +138,7 @@ function counterChart(result, title, label, names) {
 function counterSection(result) {
   const stride = result.frames_per_point;
   const totals = table(Object.entries(result.counters), [
-    { title: "Counter", cell: ([name]) => titleOf(name) },
+    { title: "counter", cell: ([name]) => titleOf(name) },
     numberColumn("a frame", ([name]) => perFrame(result, name)),
     numberColumn("at most", ([, { peak }]) => amount(greatest(peak))),
     numberColumn("in all", ([, { total }]) => amount(total)),
@@ -132,7 +151,7 @@ function counterSection(result) {
       counterChart(result, "Candidates for an exact test", "pairs a frame", ["candidates"]),
       counterChart(result, "Box tests in the broadphase", "tests a frame", ["box_tests"]),
       counterChart(result, "Bodies", "bodies", ["bodies"]),
-      counterChart(result, "Sub-steps and wall hits", "count a frame", ["substeps", "wall_hits"]),
+      counterChart(result, "Substeps and wall hits", "count a frame", ["substeps", "wall_hits"]),
     ]),
     card("Totals", [totals]),
   ]);
@@ -141,9 +160,12 @@ function counterSection(result) {
 /** @param {Result} result */
 function expectationSection({ expectations = [] }) {
   const list = table(expectations, [
-    { title: "Outcome", cell: ({ outcome }) => badge(...OUTCOMES[outcome]) },
-    { title: "Expected", cell: ({ expected }) => expected },
-    expectations.some(({ instead }) => instead) && { title: "Instead", cell: ({ instead }) => instead },
+    { title: "outcome", cell: ({ outcome }) => badge(...OUTCOMES[outcome]) },
+    { title: "expected", cell: ({ expected }) => expected },
+    expectations.some(({ instead }) => instead) && {
+      title: "instead",
+      cell: ({ instead }) => instead,
+    },
   ]);
   return section("Expectations", [expectations.length > 0 && card("", [list])]);
 }
@@ -159,7 +181,10 @@ function resultDetails(result) {
     counterSection(result),
     !failed && expectationSection(result),
     section("How it was run", [
-      sideBySide([settingsCard("Pipeline", result.pipeline), settingsCard("Machine", result.machine)]),
+      sideBySide([
+        settingsCard("Pipeline", result.pipeline),
+        settingsCard("Machine", result.machine),
+      ]),
       !result.times && untimed,
     ]),
   ];
@@ -169,11 +194,11 @@ function resultDetails(result) {
 function overview(results) {
   /** @param {Result} result */
   const median = (result) => result.times?.spreads.total.median ?? 0;
-  const dearest = results.reduce((a, b) => (median(b) > median(a) ? b : a));
+  const costliest = results.reduce((a, b) => (median(b) > median(a) ? b : a));
   const frames = sum(results.map((result) => result.frames));
   const begins = sum(results.map((result) => result.counters.begins.total));
-  const rest = dearest.times
-    ? `The dearest scenario is ${dearest.scenario}, whose median frame took ${duration(median(dearest))}.`
+  const rest = costliest.times
+    ? `The costliest scenario is ${costliest.scenario}, whose median frame took ${duration(median(costliest))}.`
     : `${counted(begins, "contact")} began in ${counted(frames, "frame")}.`;
   return opening({
     title: counted(results.length, "scenario"),
@@ -202,7 +227,7 @@ export function resultReport(results) {
     { rows: results, first, nameOf: (result) => result.scenario },
     [
       tallyExpectations(results).total > 0 && {
-        title: "Expectations",
+        title: "expectations",
         cell: (result) => expectationBadge([result]),
       },
       numberColumn("frames", (result) => amount(result.frames)),
@@ -210,7 +235,7 @@ export function resultReport(results) {
       numberColumn("contacts", (result) => perFrame(result, "contacts")),
       timeColumn("median"),
       timeColumn("p99"),
-      { title: "Hash", cell: (result) => html("code", {}, [result.summary.hash]) },
+      numberColumn("hash", (result) => html("code", {}, [result.summary.hash])),
     ],
     resultDetails,
   );

@@ -8,6 +8,7 @@
  * @property {boolean} [log]
  * @property {boolean} [whole] ticks are whole numbers
  * @property {boolean} [exact] it ends at the values, not at the next round numbers
+ * @property {boolean} [padded] its ends stand clear of the values
  * @property {number[]} [ticks] in place of round ones
  */
 
@@ -16,10 +17,14 @@
  * @property {(value: number) => number} at a value off the axis lands on its nearer end
  * @property {number} min
  * @property {number} max
+ * @property {number} from the pixel at which the axis starts
+ * @property {number} to
  * @property {number[]} ticks
  */
 
 const SLACK = 1e-9;
+const TINY = 1e-300;
+const HUGE = 1e300;
 
 /** @param {number} value */
 function withoutNoise(value) {
@@ -34,10 +39,9 @@ function roundStep(rough) {
 
 /** @param {number[]} values */
 function extentOf(values) {
-  return values.reduce(
-    ([min, max], value) => [Math.min(min, value), Math.max(max, value)],
-    [values[0] ?? 1, values[0] ?? 1],
-  );
+  const sorted = [...values].sort((a, b) => a - b);
+  // Rounding the ends outwards must not overflow.
+  return [sorted.at(0) ?? 1, sorted.at(-1) ?? 1].map((end) => Math.min(Math.max(end, -HUGE), HUGE));
 }
 
 /**
@@ -46,11 +50,11 @@ function extentOf(values) {
  */
 function linearRange(axis, most) {
   let [min, max] = extentOf(axis.exact ? axis.values : [0, ...axis.values]);
-  if (max - min <= Math.abs(max) * SLACK) max = min + Math.max(1, Math.abs(min));
-  const step = Math.max(roundStep(max / most - min / most), axis.whole ? 1 : 1e-300);
+  if (max - min <= Math.abs(max) * SLACK + TINY) max = min + Math.max(1, Math.abs(min));
+  const step = Math.max(roundStep((max - min) / most), axis.whole ? 1 : 0);
   if (!axis.exact) {
     min = Math.floor(min / step + SLACK) * step;
-    max = Math.min(Math.max(Math.ceil(max / step - SLACK) * step, min + step), Number.MAX_VALUE);
+    max = Math.max(Math.ceil(max / step - SLACK) * step, min + step);
   }
   const ticks = [];
   for (let i = Math.ceil(min / step - SLACK); i <= max / step + SLACK; i++) {
@@ -64,7 +68,7 @@ function linearRange(axis, most) {
  * @param {number} most
  */
 function logRange(axis, most) {
-  let [min, max] = extentOf(axis.values.filter((value) => value > 1e-300 && value < 1e300));
+  let [min, max] = extentOf(axis.values.filter((value) => value > TINY && value < HUGE));
   if (max <= min * (1 + SLACK)) [min, max] = [min / 2, max * 2];
   const decades = Math.log10(max) - Math.log10(min);
   const digits = 3 * decades <= most ? [1, 2, 5] : 2 * decades <= most ? [1, 3] : [1];
@@ -91,14 +95,26 @@ function logRange(axis, most) {
  */
 export function makeScale(axis, from, to, most) {
   const { min, max, ticks } = (axis.log ? logRange : linearRange)(axis, Math.max(2, most));
-  const warp = axis.log ? Math.log : (/** @type {number} */ value) => value / 2;
+  const warp = axis.log ? Math.log : Number;
+  const pad = axis.padded ? 0.05 : 0;
   /** @param {number} value */
   const at = (value) => {
     const within = Math.min(Math.max(value, min), max);
     const share = (warp(within) - warp(min)) / (warp(max) - warp(min));
-    return Math.round(100 * (from + share * (to - from))) / 100;
+    return Math.round(100 * (from + (pad + share * (1 - 2 * pad)) * (to - from))) / 100;
   };
-  return { at, min, max, ticks: axis.ticks ?? ticks };
+  return { at, min, max, from, to, ticks: axis.ticks ?? ticks };
+}
+
+/**
+ * The top for an axis. One stall must not flatten the rest, so the few wildest values may be over it.
+ * @param {number[]} values
+ */
+export function fittedTop(values) {
+  const sorted = [...values].sort((a, b) => a - b);
+  const most = sorted.at(-1) ?? 0;
+  const usual = sorted[Math.ceil(0.98 * (sorted.length - 1)) - 1] ?? 0;
+  return sorted.length >= 10 && usual > 0 && most > 3 * usual ? 1.5 * usual : most;
 }
 
 /** Whether a linear axis would flatten the smaller of these. @param {number[]} values */

@@ -1,11 +1,22 @@
-// A result's times. Most frames are cheap, and a few, which search for pairs afresh, are dear; so
+// A result's times. Most frames are cheap, and a few, which search for pairs afresh, are costly; so
 // the two kinds are shown apart, and one scale never has to serve both.
 import { chart } from "./chart.js";
 import { barLayer, overflowLayer, ruleLayer } from "./marks.js";
 import { html } from "./nodes.js";
 import { card, note, numberColumn, section, sideBySide, table } from "./parts.js";
+import { fittedTop } from "./scale.js";
 import { frameAxis, framePoints, frameStops, spanOf } from "./timeline.js";
-import { amount, compact, counted, duration, greatest, percent, sum, times } from "./units.js";
+import {
+  amount,
+  compact,
+  counted,
+  duration,
+  greatest,
+  percent,
+  sum,
+  times,
+  roundDuration,
+} from "./units.js";
 
 /** @typedef {import("./timeline.js").Timeline} Timeline */
 /** @typedef {{ median: number, p95: number, p99: number, max: number, mean: number }} Spread */
@@ -15,7 +26,7 @@ import { amount, compact, counted, duration, greatest, percent, sum, times } fro
 /**
  * @typedef {object} Times
  * @property {Record<string, Spread>} spreads
- * @property {Curves} dearest the dearest frame of each point
+ * @property {Curves} costliest the costliest frame of each point
  * @property {Curves} [mean] if a point is several frames
  * @property {Bin[]} bins the frames by their total, with each stage's sum; none is empty
  */
@@ -25,8 +36,8 @@ const STAGES = ["move", "broadphase", "narrowphase", "events"].map((name, index)
   ink: `ink-${index + 1}`,
 }));
 
-/** A frame is dear from about this many times the median. */
-const DEAR = 2;
+/** A frame is costly from about this many times the median. */
+const COSTLY = 2;
 
 /** @param {Bin[]} bins */
 function groupOf(bins) {
@@ -38,26 +49,27 @@ function groupOf(bins) {
 
 /** @param {Times} measured */
 function splitByCost({ bins, spreads }) {
-  const limit = DEAR * spreads.total.median;
-  const dear = bins.filter((bin) => limit > 0 && bin.from >= limit);
+  const limit = COSTLY * spreads.total.median;
+  const costly = bins.filter((bin) => limit > 0 && bin.from >= limit);
   return {
     all: groupOf(bins),
-    cheap: groupOf(bins.filter((bin) => !dear.includes(bin))),
-    dear: groupOf(dear),
-    from: dear[0]?.from ?? Infinity,
+    cheap: groupOf(bins.filter((bin) => !costly.includes(bin))),
+    costly: groupOf(costly),
+    from: costly[0]?.from ?? Infinity,
   };
 }
 
 /** Where the time went, in a sentence or two. @param {Times} measured */
 export function describeTimes(measured) {
-  const { all, dear } = splitByCost(measured);
+  const { all, costly } = splitByCost(measured);
   const total = all.spent("total");
   const median = `The median frame took ${duration(measured.spreads.total.median)}`;
   if (total === 0) return `${median}.`;
   const { name } = STAGES.reduce((a, b) => (all.spent(b.name) > all.spent(a.name) ? b : a));
-  const lead = `${median}, and the dearest stage was ${name}, with ${percent(all.spent(name) / total)} of the time.`;
-  if (dear.frames === 0) return lead;
-  return `${lead} ${counted(dear.frames, "dear frame")} took ${percent(dear.spent("total") / total)} of the run.`;
+  const lead = `${median}, and the costliest stage was ${name}, with ${percent(all.spent(name) / total)} of the time.`;
+  if (costly.frames === 0) return lead;
+  const share = percent(costly.spent("total") / total);
+  return `${lead} The ${counted(costly.frames, "costliest frame")} took ${share} of it.`;
 }
 
 /**
@@ -83,7 +95,7 @@ function stackChart(timeline, curves, view) {
   return chart({
     ...view,
     x: frameAxis(timeline),
-    y: { label: "time a frame", format: duration, values: [view.top], whole: true },
+    y: { label: "time a frame", format: roundDuration, values: [view.top], whole: true },
     layers,
     stops: frameStops(timeline, readings, duration),
   });
@@ -93,34 +105,33 @@ function stackChart(timeline, curves, view) {
  * @param {Timeline} timeline
  * @param {Times} measured
  */
-function frameCharts(timeline, { dearest, mean, spreads }) {
-  const { median, p95, max } = spreads.total;
-  // One stall must not flatten the rest: the axis covers all but the few wildest bars.
-  const sorted = [...dearest.total].sort((a, b) => a - b);
-  const usual = sorted[Math.floor(0.98 * (sorted.length - 1))];
-  const cut = usual > 0 && greatest(sorted) > 3 * usual;
-  const top = cut ? 1.5 * usual : greatest(sorted);
-  const stride = amount(timeline.frames_per_point);
+function frameCharts(timeline, { costliest, mean }) {
+  const top = fittedTop(costliest.total);
+  const stride = timeline.frames_per_point;
   const notes = [
-    mean && `Each bar is the dearest of ${stride} frames.`,
-    cut && `An arrow marks a bar that runs off the top; the tallest is ${duration(max)}.`,
+    mean && `Each bar is the costliest of ${amount(stride)} frames.`,
+    top < greatest(costliest.total) &&
+      `An arrow marks a bar that runs off the top; the tallest is ${duration(greatest(costliest.total))}.`,
   ];
-  const whole = stackChart(timeline, dearest, {
+  const whole = stackChart(timeline, costliest, {
     title: "Stage times by frame",
     note: notes.filter(Boolean).join(" "),
     top,
     height: 280,
     marked: true,
   });
-  if (mean) {
-    const fitted = Math.min(greatest(mean.total), 2 * Math.max(p95, spreads.total.mean));
-    const view = { title: `Mean of each ${stride} frames`, note: "", height: 200, marked: true };
-    return [whole, stackChart(timeline, mean, { ...view, top: fitted })];
-  }
-  if (median === 0 || top < 3 * DEAR * median) return [whole];
-  const view = { title: "The cheap frames, close up", height: 200, marked: false };
-  const cutOff = "The same bars, with the dear frames cut off at the top.";
-  return [whole, stackChart(timeline, dearest, { ...view, note: cutOff, top: 1.5 * median })];
+  const curves = mean ?? costliest;
+  const typical = [...curves.total].sort((a, b) => a - b)[curves.total.length >> 1];
+  if (typical === 0 || top < 3 * COSTLY * typical) return [whole];
+  const bars = mean ? `Each bar is the mean of ${amount(stride)} frames.` : "The same bars.";
+  const closeUp = stackChart(timeline, curves, {
+    title: "Typical frames, close up",
+    note: `${bars} The costliest are cut off at the top.`,
+    top: COSTLY * typical,
+    height: 200,
+    marked: false,
+  });
+  return [whole, closeUp];
 }
 
 /** @param {Times} measured */
@@ -129,9 +140,9 @@ function histogram({ bins, spreads }) {
   const edges = bins.flatMap((bin) => [bin.from, bin.to]);
   return chart({
     title: "Frames by cost",
-    x: { label: "time a frame", format: duration, values: edges, log: true },
+    x: { label: "time a frame", format: roundDuration, values: edges, log: true },
     y: { label: "frames", format: compact, values: bins.map((bin) => bin.frames), whole: true },
-    layers: [barLayer("frames", "ink-1", blocks), ruleLayer("median", spreads.total.median)],
+    layers: [barLayer("frames", "ink-8", blocks), ruleLayer("median", spreads.total.median)],
     stops: bins.map(({ from, to, frames }) => ({
       x: Math.sqrt(from * to),
       read: () => ({
@@ -159,7 +170,7 @@ function percentileCard(measured) {
   /** @typedef {(typeof STAGE_ROWS)[number]} Row */
   return card("Percentiles", [
     table(STAGE_ROWS, [
-      { title: "Stage", cell: stageName },
+      { title: "stage", cell: stageName },
       ...keys.map((key) =>
         numberColumn(key, (/** @type {Row} */ row) => duration(measured.spreads[row.name][key])),
       ),
@@ -170,20 +181,21 @@ function percentileCard(measured) {
 
 /** @param {Times} measured */
 function costCard(measured) {
-  const { cheap, dear, from } = splitByCost(measured);
-  if (cheap.frames === 0 || dear.frames === 0) return null;
+  const { cheap, costly, from } = splitByCost(measured);
+  if (cheap.frames === 0 || costly.frames === 0) return null;
   /** @type {(group: typeof cheap, stage: string) => number} */
   const mean = (group, stage) => group.spent(stage) / group.frames;
   /** @param {string} stage */
-  const ratio = (stage) => (mean(cheap, stage) ? times(mean(dear, stage) / mean(cheap, stage)) : "–");
-  return card("What the dear frames do", [
+  const ratio = (stage) =>
+    mean(cheap, stage) ? times(mean(costly, stage) / mean(cheap, stage)) : "–";
+  return card("What the costly frames do", [
     table(STAGE_ROWS, [
-      { title: "Mean time", cell: stageName },
+      { title: "mean time", cell: stageName },
       numberColumn(`${amount(cheap.frames)} cheap`, ({ name }) => duration(mean(cheap, name))),
-      numberColumn(`${amount(dear.frames)} dear`, ({ name }) => duration(mean(dear, name))),
+      numberColumn(`${amount(costly.frames)} costly`, ({ name }) => duration(mean(costly, name))),
       numberColumn("ratio", ({ name }) => ratio(name)),
     ]),
-    note(`A dear frame took ${duration(from)} or more, at least twice the median.`),
+    note(`A costly frame took ${duration(from)} or more, at least twice the median.`),
   ]);
 }
 

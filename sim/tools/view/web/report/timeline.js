@@ -11,7 +11,8 @@ import { amount, compact } from "./units.js";
 export function spanOf({ frames, frames_per_point: stride }, index) {
   const first = index * stride + 1;
   const last = Math.max(first, Math.min(first + stride - 1, frames));
-  const title = last > first ? `Frames ${amount(first)} to ${amount(last)}` : `Frame ${amount(first)}`;
+  const title =
+    last > first ? `Frames ${amount(first)} to ${amount(last)}` : `Frame ${amount(first)}`;
   return { from: first - 0.5, to: last + 0.5, x: (first + last) / 2, title };
 }
 

@@ -12,27 +12,41 @@ export function amount(value) {
   return (size >= 1000 ? wholeNumber : threeFigures).format(value);
 }
 
+/** Keeps its zeros, so that a column of them lines up. @type {Format} */
+function padded(value) {
+  return value < 99.95 ? value.toPrecision(3) : amount(value);
+}
+
 /**
- * @param {number} base
- * @param {string[]} names
+ * @param {string[]} names each for a thousand of the one before
+ * @param {Format} format for all but the first
  * @returns {Format}
  */
-function prefixed(base, names) {
+function prefixed(names, format) {
   return (value) => {
     let power = 0;
-    while (power + 1 < names.length && Math.abs(value) >= 999.5 * base ** power) power++;
-    return value === 0 ? "0" : amount(value / base ** power) + names[power];
+    while (power + 1 < names.length && Math.abs(value) >= 999.5 * 1000 ** power) power++;
+    return value === 0 ? "0" : (power ? format : amount)(value / 1000 ** power) + names[power];
   };
 }
 
-export const compact = prefixed(1000, ["", "k", "M", "G", "T"]);
-export const duration = prefixed(1000, ["\u00a0ns", "\u00a0µs", "\u00a0ms", "\u00a0s"]);
-export const bytes = prefixed(1000, ["\u00a0B", "\u00a0kB", "\u00a0MB", "\u00a0GB"]);
+const TIME_UNITS = ["\u00a0ns", "\u00a0µs", "\u00a0ms", "\u00a0s"];
 
-/** A share of 1. Only all of it reads as 100%. @type {Format} */
+export const compact = prefixed(["", "k", "M", "G", "T"], amount);
+export const duration = prefixed(TIME_UNITS, padded);
+export const roundDuration = prefixed(TIME_UNITS, amount);
+export const bytes = prefixed(["\u00a0B", "\u00a0kB", "\u00a0MB", "\u00a0GB"], padded);
+
+/** A share of 1. Only none of it reads as 0%, and only all of it as 100%. @type {Format} */
 export function percent(share) {
   const value = 100 * (share < 1 ? Math.min(share, 0.999) : share);
-  return `${amount(value >= 0.1 ? Math.round(10 * value) / 10 : Number(value.toPrecision(1)))}%`;
+  if (value >= 1000) return `${amount(value)}%`;
+  return `${value > 0 && value < 0.1 ? amount(Number(value.toPrecision(1))) : value.toFixed(1)}%`;
+}
+
+/** For an axis. @type {Format} */
+export function roundPercent(share) {
+  return `${amount(100 * share)}%`;
 }
 
 /** @type {Format} */

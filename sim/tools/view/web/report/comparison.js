@@ -1,0 +1,182 @@
+// The report on a comparison: what to use, how sure that is, and which variants lost pairs.
+import { html } from "./nodes.js";
+import { badge, card, chooser, copyable, note, numberColumn, opening } from "./parts.js";
+import { partialWarning, section, settingsCard, sideBySide, table } from "./parts.js";
+import { oneLine, shellWord } from "./pasting.js";
+import { rankedOf, rankingCard, unrankedCard, workCard } from "./ranking.js";
+import { settingCharts } from "./setting-charts.js";
+import { amount, bytes, counted, duration, times } from "./units.js";
+
+/** @typedef {import("./parts.js").Settings} Settings */
+/** @typedef {import("./ranking.js").Variant} Variant */
+/** @typedef {{ scenario: string, variants: Variant[] }} Ranking */
+
+/**
+ * @typedef {object} Findings what one machine measured
+ * @property {Settings} [machine]
+ * @property {{ set: string[], pipeline?: Settings }} [recommendation]
+ * @property {Ranking[]} rankings
+ * @property {{ variants: Variant[] }} [overall]
+ */
+
+/**
+ * @typedef {Findings & import("./parts.js").Campaign &
+ *   { comparison: Settings, notes?: string[], machines?: Findings[] }} Comparison
+ */
+
+/** @param {Findings} findings */
+function lossesOf({ rankings }) {
+  return rankings.flatMap(({ scenario, variants }) =>
+    variants.flatMap(({ label, lost_pair }) =>
+      lost_pair ? [{ scenario, label, ...lost_pair }] : [],
+    ),
+  );
+}
+
+/** @param {Variant[]} variants */
+function standingsOf(variants) {
+  const ranked = rankedOf(variants);
+  return {
+    best: ranked.at(0),
+    ties: ranked.filter(({ verdict }) => verdict === "tie").length,
+    next: ranked.find(({ verdict }) => verdict === "slower"),
+    ranked,
+  };
+}
+
+/** @param {ReturnType<typeof standingsOf>} standings */
+function describeStandings({ best, ties, next }) {
+  if (!best) return "No variant could be ranked.";
+  if (ties > 0) return `${best.label} is the fastest, in a tie with ${counted(ties, "other")}.`;
+  if (!next) return `${best.label} is the only variant that was ranked.`;
+  return `${best.label} is the fastest; the next, ${next.label}, takes ${times(next.ratio)} as long.`;
+}
+
+/**
+ * @param {Findings} findings
+ * @param {string} suffix for the title
+ */
+function comparisonOpening(findings, suffix) {
+  const { rankings, overall } = findings;
+  const standings = standingsOf((overall ?? rankings[0]).variants);
+  const { best, ties, ranked } = standings;
+  const losses = lossesOf(findings);
+  const [lost, worst] = [losses.at(0), ranked.at(-1)];
+  const warning = lost
+    ? `${lost.label} lost the pair ${lost.a} and ${lost.b} in frame ${amount(lost.frame)}. `
+    : "";
+  return opening({
+    title:
+      (rankings.length > 1 ? counted(rankings.length, "scenario") : rankings[0].scenario) + suffix,
+    verdict: lost && badge("bad", "pairs were lost"),
+    answer: warning + describeStandings(standings),
+    figures: [
+      !!best?.ns && {
+        label: "Best mean frame",
+        value: duration(best.ns.mean),
+        detail: `over ${counted(best.ns.repeats.length, "repeat")}`,
+      },
+      !!best?.memory_bytes && { label: "Its memory", value: bytes(best.memory_bytes) },
+      {
+        label: "Variants ranked",
+        value: amount(ranked.length),
+        detail: `of ${amount(rankings[0].variants.length)}`,
+      },
+      { label: "Tied with the best", value: amount(ties), detail: "at 95% confidence" },
+      !!worst &&
+        worst !== best && {
+          label: "Slowest ranked",
+          value: times(worst.ratio),
+          detail: worst.label,
+        },
+    ],
+  });
+}
+
+/** @param {Findings} findings */
+function lossSection(findings) {
+  const losses = lossesOf(findings);
+  const list = table(losses, [
+    { title: "variant", cell: ({ label }) => label },
+    findings.rankings.length > 1 && { title: "scenario", cell: ({ scenario }) => scenario },
+    numberColumn("first in frame", ({ frame }) => amount(frame)),
+    { title: "pair", cell: ({ a, b }) => `${a} and ${b}` },
+    {
+      title: "what overlapped",
+      cell: ({ touching }) => (touching ? "their shapes" : "their boxes"),
+    },
+  ]);
+  const why = note(
+    "A variant that loses a pair is wrong, however fast it is, so it is not ranked.",
+  );
+  return section("Lost pairs", [losses.length > 0 && card("", [list, why])]);
+}
+
+/** @param {Findings} findings */
+function adviceSection({ recommendation }) {
+  const { set = [], pipeline } = recommendation ?? {};
+  const flags = set.map((assignment) => `--set ${shellWord(assignment)}`).join(" ");
+  return section("Recommendation", [
+    sideBySide([
+      pipeline && card("In the scenario", [copyable(`"pipeline": ${oneLine(pipeline)}`)]),
+      flags && card("On the command line", [copyable(flags)]),
+    ]),
+  ]);
+}
+
+/**
+ * @param {Ranking} ranking
+ * @param {string} title
+ */
+function rankingDetails({ variants }, title) {
+  return [
+    section(title, [rankingCard(variants), unrankedCard(variants)]),
+    section("Settings", [sideBySide(settingCharts(variants))]),
+    section("Memory and work", [workCard(variants)]),
+  ];
+}
+
+/** @param {Findings} findings */
+function rankingSections({ rankings, overall }) {
+  if (rankings.length === 1) return rankingDetails(rankings[0], "Ranking");
+  /** @param {Ranking} ranking */
+  const bestOf = ({ variants }) => standingsOf(variants).best;
+  /** @param {Ranking} ranking */
+  const bestTime = (ranking) => {
+    const ns = bestOf(ranking)?.ns;
+    return ns ? duration(ns.mean) : "–";
+  };
+  return [
+    section("Ranking over all, by geometric mean", [overall && rankingCard(overall.variants)]),
+    ...chooser(
+      { rows: rankings, first: rankings[0], nameOf: ({ scenario }) => scenario },
+      [
+        { title: "best", cell: (ranking) => bestOf(ranking)?.label ?? "–" },
+        numberColumn("mean frame", bestTime),
+        numberColumn("ties", ({ variants }) => amount(standingsOf(variants).ties)),
+      ],
+      (ranking) => rankingDetails(ranking, `Ranking on ${ranking.scenario}`),
+    ),
+  ];
+}
+
+/** @param {Comparison} file */
+export function comparisonReport(file) {
+  const machines = file.machines ?? [file];
+  const parts = machines.map((findings, index) =>
+    html("article", {}, [
+      comparisonOpening(findings, machines.length > 1 ? `, on machine ${index + 1}` : ""),
+      lossSection(findings),
+      !file.shard && adviceSection(findings),
+      ...rankingSections(findings),
+      section("How it was run", [
+        ...(file.notes ?? []).map(note),
+        sideBySide([
+          settingsCard("Comparison", file.comparison),
+          settingsCard("Machine", findings.machine),
+        ]),
+      ]),
+    ]),
+  );
+  return [partialWarning(file), ...parts];
+}
