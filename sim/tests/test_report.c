@@ -176,6 +176,18 @@ static void a_damaged_file_is_refused_and_the_old_page_kept(void **state)
     assert_string_equal(qs_shell(0, "cat page.html").out, "old\n");
 }
 
+static void a_file_with_no_report_is_pointed_onwards(void **state)
+{
+    (void)state;
+    qs_printed part =
+        qs_shell(2, "quadsweep hunt " THIN_WALL " --trials 20 --shard 1/2 -o part.json\n"
+                    "quadsweep view part.json -o page.html");
+    qs_assert_contains(part.err, "quadsweep merge");
+    qs_printed audit = qs_shell(2, "quadsweep audit " THIN_WALL " -o audit.json\n"
+                                   "quadsweep view audit.json -o page.html");
+    qs_assert_contains(audit.err, "view the scenario or trace");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -185,6 +197,7 @@ int main(void)
         QS_SCRATCH_TEST(many_scenarios_share_a_page_s_points),
         QS_SCRATCH_TEST(each_kind_is_told_by_its_content),
         QS_SCRATCH_TEST(a_damaged_file_is_refused_and_the_old_page_kept),
+        QS_SCRATCH_TEST(a_file_with_no_report_is_pointed_onwards),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

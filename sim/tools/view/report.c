@@ -9,12 +9,6 @@
 
 extern const unsigned char qs_report_page[];
 
-const qs_form qs_shard_form[] = {
-    {"index", .type = QS_FORM_NUMBER},
-    {"count", .type = QS_FORM_NUMBER},
-    {0},
-};
-
 qs_status qs_write_report(const qs_view_request *request, const char *kind, json_t *content,
                           qs_view_notes *notes, qs_error *error)
 {

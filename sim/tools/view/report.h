@@ -19,7 +19,4 @@ qs_status qs_write_report(const qs_view_request *request, const char *kind, json
 qs_status qs_report_file(const qs_view_request *request, const char *kind, const qs_form *form,
                          qs_view_notes *notes, qs_error *error);
 
-/* The "shard" that makes a comparison or a hunt one part of a campaign. */
-extern const qs_form qs_shard_form[];
-
 #endif

@@ -67,10 +67,16 @@ static const qs_form machine[] = {
     {0},
 };
 
+static const qs_form shard[] = {
+    {"index", .type = QS_FORM_NUMBER},
+    {"count", .type = QS_FORM_NUMBER},
+    {0},
+};
+
 /* With only one machine, what it found is at the top level. */
 static const qs_form comparison[] = {
     {"comparison", .type = QS_FORM_OBJECT},
-    {"shard", QS_FORM_OBJECT, .optional = true, .members = qs_shard_form},
+    {"shard", QS_FORM_OBJECT, .optional = true, .members = shard},
     {"missing", QS_FORM_LIST, .optional = true},
     {"notes", QS_FORM_TEXTS, .optional = true},
     {"machines", QS_FORM_LIST, .optional = true, .filled = true, .members = machine},

@@ -28,7 +28,6 @@ static const qs_form shrunk_case[] = {
 static const qs_form hunt[] = {
     {"hunt", QS_FORM_OBJECT, .members = settings},
     {"scenario", .type = QS_FORM_TEXT},
-    {"shard", QS_FORM_OBJECT, .optional = true, .members = qs_shard_form},
     {"missing", QS_FORM_LIST, .optional = true},
     {"pipeline", QS_FORM_OBJECT, .optional = true},
     {"trials", .type = QS_FORM_NUMBER},

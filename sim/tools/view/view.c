@@ -15,6 +15,16 @@ static qs_status refuse_audit(const qs_view_request *request, qs_view_notes *not
                    qs_input_label(request->path));
 }
 
+static qs_status refuse_hunt_part(const qs_view_request *request, qs_view_notes *notes,
+                                  qs_error *error)
+{
+    (void)notes;
+    return QS_FAIL(error, QS_INVALID,
+                   "%s: is one shard of a hunt; join the parts with quadsweep merge PART... -o "
+                   "FILE, and view that",
+                   qs_input_label(request->path));
+}
+
 static qs_status view_footage(const qs_view_request *request, qs_view_notes *notes, qs_error *error)
 {
     return (request->as_picture ? qs_write_picture : qs_write_replay)(request, notes, error);
@@ -25,6 +35,7 @@ static const qs_view_kind kinds[] = {
     {"comparison", "a comparison", qs_view_comparison},
     {"gate", "a gate's verdict", qs_view_gate},
     {"hunt", "a hunt", qs_view_hunt},
+    {"hunt_options", "one shard of a hunt", refuse_hunt_part},
     {"findings", "an audit", refuse_audit},
     {"results", "a result", qs_view_result},
     {"scenario", "a result", qs_view_result},
