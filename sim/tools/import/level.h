@@ -106,7 +106,7 @@ typedef struct qs_level {
     QS_ARRAY(qs_tileset_use) uses; /* by first gid */
     QS_ARRAY(qs_tileset *) tilesets;
     QS_ARRAY(json_t *) kept; /* what all the JSON and text above points into */
-    size_t cells;
+    size_t cells, groups;
 } qs_level;
 
 void qs_level_free(qs_level *level);

@@ -13,7 +13,10 @@
 
 qs_status qs_parse_editor_file(char *text, size_t length, json_t **document, qs_error *error)
 {
-    if (text[strspn(text, " \t\r\n")] == '<')
+    size_t start = strspn(text, " \t\r\n");
+    if (start == length)
+        return QS_FAIL(error, QS_INVALID, "is empty");
+    if (text[start] == '<')
         return qs_tiled_xml_parse(text, length, document, error);
     return qs_json_parse(text, length, document, error);
 }

@@ -14,7 +14,7 @@ typedef struct qs_reference {
     dev_t device;
     ino_t inode;
     const qs_tileset *tileset; /* once it has been read as one */
-    json_t *properties;        /* a template's, likewise */
+    qs_object template;        /* likewise; until then it has no name */
 } qs_reference;
 
 /* Start it zeroed, and free it whatever happens. */

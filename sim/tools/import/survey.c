@@ -10,7 +10,8 @@
 
 enum {
     MOST_RULES = 300,
-    LONGEST_VALUE = 40 /* a longer one is prose, not a label */
+    MOST_PROPERTIES = 64, /* of one tile or object; a rule can still name the rest */
+    LONGEST_VALUE = 40    /* a longer one is prose, not a label */
 };
 
 typedef struct census {
@@ -65,7 +66,10 @@ static void add_properties(census *tally, json_t *properties, const qs_object *o
 {
     const char *name = NULL;
     json_t *value = NULL;
+    size_t seen = 0;
     json_object_foreach (properties, name, value) {
+        if (seen++ == MOST_PROPERTIES)
+            return;
         if (!object || qs_object_property(object, name) == value)
             add_property(tally, name, value, count);
     }

@@ -90,6 +90,9 @@ static qs_status read_group(qs_level_reader reader, const json_t *map, const jso
         bool is_group = qs_node_is(node, "type", "group");
         heritage own = parent;
         qs_vec2 offset = {0, 0};
+        if (is_group && ++reader.level->groups > QS_IMPORT_LAYERS)
+            return QS_FAIL(reader.error, QS_LIMIT, "is over the limit of %d groups",
+                           QS_IMPORT_LAYERS);
         own.path = qs_level_keep_path(reader.level, parent.path, qs_node_text(node, "name"));
         if (!own.path)
             return QS_OUT_OF_MEMORY(reader.error);

@@ -5,6 +5,8 @@
 #include "tools/import/node.h"
 #include "tools/import/readers.h"
 
+static const qs_object blank = {.kind = QS_OBJECT_RECTANGLE, .name = ""};
+
 static qs_status read_points(const json_t *node, const char *key, qs_object *object,
                              qs_error *error)
 {
@@ -50,25 +52,31 @@ static qs_status read_form(const json_t *node, qs_object *object, uint32_t *gid,
     return read_shape(node, object, error);
 }
 
+static qs_status parse_template(qs_level_reader reader, qs_reference *file)
+{
+    const json_t *node = json_object_get(file->document, "object");
+    qs_object *object = &file->template;
+    *object = blank;
+    if (!json_is_object(node))
+        return QS_FAIL(reader.error, QS_INVALID, "is not a Tiled template");
+    QS_TRY(read_form(node, object, &object->gid, reader.error));
+    return qs_node_properties(reader.level, node, &object->template_properties, reader.error);
+}
+
 /* A template's gid belongs to its own tileset, not to the map's. */
 static qs_status apply_template(qs_level_reader reader, qs_reference *file, bool in_tile,
                                 qs_object *object)
 {
-    const json_t *node = json_object_get(file->document, "object");
     const json_t *tileset = json_object_get(file->document, "tileset");
-    uint32_t gid = 0;
     uint32_t first_gid = 1;
-    if (!json_is_object(node))
-        return QS_FAIL(reader.error, QS_INVALID, "is not a Tiled template");
-    QS_TRY(read_form(node, object, &gid, reader.error));
-    if (!file->properties)
-        QS_TRY(qs_node_properties(reader.level, node, &file->properties, reader.error));
-    object->template_properties = file->properties;
-    if (gid == 0 || in_tile)
+    if (!file->template.name)
+        QS_TRY(parse_template(reader, file));
+    *object = file->template;
+    if (object->gid == 0 || in_tile)
         return QS_OK;
     QS_TRY(qs_node_id(tileset, "firstgid", &first_gid, reader.error));
     object->kind = QS_OBJECT_TILE;
-    object->gid = gid - first_gid;
+    object->gid -= first_gid;
     if (!*qs_node_text(tileset, "source"))
         return QS_FAIL(reader.error, QS_INVALID, "has a gid, but names no tileset's file");
     return qs_read_tiled_tileset(reader, tileset, &object->tileset);
@@ -105,10 +113,10 @@ static qs_status read_object(qs_level_reader reader, const json_t *node, bool in
                              qs_object *object)
 {
     uint32_t gid = 0;
-    *object = (qs_object){.kind = QS_OBJECT_RECTANGLE, .name = ""};
-    QS_TRY(qs_node_id(node, "id", &object->id, reader.error));
+    *object = blank;
     if (*qs_node_text(node, "template"))
         QS_TRY(read_template(reader, qs_node_text(node, "template"), in_tile, object));
+    QS_TRY(qs_node_id(node, "id", &object->id, reader.error));
     QS_TRY(qs_node_pair(node, "x", "y", &object->position, reader.error));
     QS_TRY(read_form(node, object, &gid, reader.error));
     if ((gid & QS_GID_NUMBER) != 0 && !in_tile) {
