@@ -166,8 +166,8 @@ static void query_node(const qs_tree *tree, const qs_node *node, const qs_box *b
         const qs_node *children = &tree->nodes.items[node->first_child];
         unsigned met = 0;
         for (uint32_t i = 0; i < node->child_count; i++)
-            met |= (unsigned)(qs_boxes_meet(&children[i].bounds, box) &
-                              qs_filters_admit(children[i].filter, scanner->filter))
+            met |= ((unsigned)qs_boxes_meet(&children[i].bounds, box) &
+                    qs_filters_admit(children[i].filter, scanner->filter))
                    << i;
         scanner->box_tests += node->child_count;
         if (!met)

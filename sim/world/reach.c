@@ -66,7 +66,8 @@ void qs_note_changed(qs_world *world, uint32_t body)
 static void note_all_changed(qs_world *world)
 {
     qs_indices *changed = &world->cache.changed;
-    if (!qs_check_memory(world, QS_RESERVE(changed, changed->count + world->moving)))
+    if (world->moving == 0 ||
+        !qs_check_memory(world, QS_RESERVE(changed, changed->count + world->moving)))
         return;
     qs_bodies bodies = world->bodies;
     uint32_t *next = changed->items + changed->count;

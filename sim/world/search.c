@@ -32,8 +32,8 @@ static size_t keep_admitted(uint64_t *keys, size_t count, const qs_world *world)
     for (size_t i = 0; i < count; i++) {
         uint64_t key = keys[i];
         keys[kept] = key;
-        kept += qs_filters_admit(world->bodies.filter[qs_key_a(key)],
-                                 world->bodies.filter[qs_key_b(key)]) &
+        kept += (unsigned)qs_filters_admit(world->bodies.filter[qs_key_a(key)],
+                                           world->bodies.filter[qs_key_b(key)]) &
                 !(world->any_groups && share_a_group(&world->bodies, qs_key_a(key), qs_key_b(key)));
     }
     return kept;
