@@ -15,13 +15,18 @@ export const scratch = mkdtempSync(join(tmpdir(), "quadsweep-"));
 
 function findChromium() {
   const folders = (process.env.PATH ?? "").split(delimiter);
-  const places = ["chromium", "chromium-browser"].flatMap((name) => folders.map((folder) => join(folder, name)));
+  const places = ["chromium", "chromium-browser"].flatMap((name) =>
+    folders.map((folder) => join(folder, name)),
+  );
   const found = process.env.CHROMIUM ?? places.find(existsSync);
   if (!found) throw new Error("there is no chromium on PATH; install it, or set CHROMIUM");
   return found;
 }
 
-const browser = await chromium.launch({ executablePath: findChromium(), args: ["--disable-gpu", "--disable-quic"] });
+const browser = await chromium.launch({
+  executablePath: findChromium(),
+  args: ["--disable-gpu", "--disable-quic"],
+});
 
 after(async () => {
   await browser.close();
@@ -34,7 +39,10 @@ after(async () => {
  */
 export function quadsweep(...words) {
   try {
-    execFileSync(process.env.QUADSWEEP ?? join(repository, "build/quadsweep"), words, { cwd: scratch, stdio: "pipe" });
+    execFileSync(process.env.QUADSWEEP ?? join(repository, "build/quadsweep"), words, {
+      cwd: scratch,
+      stdio: "pipe",
+    });
   } catch (error) {
     if (/** @type {{status?: number}} */ (error).status !== 1) throw error;
   }
@@ -63,7 +71,11 @@ export async function withPage(name, use, options) {
   page.setDefaultTimeout(20_000);
   page.on("console", (message) => message.type() === "error" && problems.push(message.text()));
   page.on("pageerror", (error) => problems.push(error.stack ?? error.message));
-  page.on("request", (request) => request.url().split("#")[0] !== address && problems.push(`request: ${request.url()}`));
+  page.on(
+    "request",
+    (request) =>
+      request.url().split("#")[0] !== address && problems.push(`request: ${request.url()}`),
+  );
   page.on("dialog", (dialog) => {
     problems.push(`dialog: ${dialog.message()}`);
     void dialog.dismiss();

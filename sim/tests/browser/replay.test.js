@@ -13,7 +13,9 @@ const read = (/** @type {string} */ name) => readFileSync(join(scratch, name), "
 
 /** @param {Page} page */
 async function settle(page) {
-  await page.evaluate(() => new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done))));
+  await page.evaluate(
+    () => new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done))),
+  );
 }
 
 /** @param {Page} page @param {string} selector */
@@ -25,7 +27,9 @@ async function textOf(page, selector) {
 /** @param {Page} page */
 async function picture(page) {
   await settle(page);
-  return page.locator("#scene").evaluate((canvas) => /** @type {HTMLCanvasElement} */ (canvas).toDataURL());
+  return page
+    .locator("#scene")
+    .evaluate((canvas) => /** @type {HTMLCanvasElement} */ (canvas).toDataURL());
 }
 
 /** @param {Page} page @param {() => Promise<unknown>} action @param {string} what */
@@ -56,18 +60,29 @@ test("scrubbing changes the picture, and going back restores it", () =>
     const first = await picture(page);
     await assertRedraws(page, () => page.locator("#scrub").fill("149"), "the slider");
     assert.equal(await textOf(page, "#frame"), "Frame 150 of 200");
-    await assertRedraws(page, () => page.locator("#timeline").click({ position: { x: 300, y: 40 } }), "the timeline");
+    await assertRedraws(
+      page,
+      () => page.locator("#timeline").click({ position: { x: 300, y: 40 } }),
+      "the timeline",
+    );
     await page.locator("#scrub").fill("0");
     assert.ok((await picture(page)) === first);
   }));
 
 test("keys step, play, zoom, pan and switch overlays", () =>
   withReplay([scenario("horde"), "--frames", "101-200"], async (page) => {
-    for (const [key, frame] of Object.entries({ ArrowRight: 102, "Shift+ArrowRight": 112, ArrowLeft: 111, Home: 101, End: 200 })) {
+    for (const [key, frame] of Object.entries({
+      ArrowRight: 102,
+      "Shift+ArrowRight": 112,
+      ArrowLeft: 111,
+      Home: 101,
+      End: 200,
+    })) {
       await page.keyboard.press(key);
       assert.equal(await textOf(page, "#frame"), `Frame ${frame} of 200`);
     }
-    for (const key of ["+", "w", "a", "-", "f", "c", "t", "b", ","]) await assertRedraws(page, () => page.keyboard.press(key), key);
+    for (const key of ["+", "w", "a", "-", "f", "c", "t", "b", ","])
+      await assertRedraws(page, () => page.keyboard.press(key), key);
     await page.keyboard.press("Home");
     await page.keyboard.press("]");
     await page.keyboard.press("Space");
@@ -80,11 +95,19 @@ test("keys step, play, zoom, pan and switch overlays", () =>
 test("the mouse zooms and pans, and switches layers and the theme", () =>
   withReplay([scenario("horde"), "--frames", "1-5"], async (page) => {
     await page.mouse.move(40, 100);
-    await assertRedraws(page, () => page.mouse.wheel(0, -200).then(() => page.waitForTimeout(100)), "the wheel");
+    await assertRedraws(
+      page,
+      () => page.mouse.wheel(0, -200).then(() => page.waitForTimeout(100)),
+      "the wheel",
+    );
     await page.mouse.down();
     await assertRedraws(page, () => page.mouse.move(90, 140), "dragging");
     await page.mouse.up();
-    await assertRedraws(page, () => page.getByRole("button", { name: "enemy" }).click(), "the legend");
+    await assertRedraws(
+      page,
+      () => page.getByRole("button", { name: "enemy" }).click(),
+      "the legend",
+    );
     await assertRedraws(page, () => page.locator("#theme").click(), "the theme");
   }));
 
@@ -101,16 +124,25 @@ test("hostile names stay text", () => {
     { name: HOSTILE, layer: HOSTILE, circle: 5, position: [0, 0] },
     { name: "wall", box: [2, 20], position: [50, 0], static: true },
   ];
-  save("hostile.jsonl", { frame: 0, bodies }, { frame: 1, bodies: [{ name: HOSTILE, position: [100, 0] }] }, { frame: 2, removed: ["wall"] });
+  save(
+    "hostile.jsonl",
+    { frame: 0, bodies },
+    { frame: 1, bodies: [{ name: HOSTILE, position: [100, 0] }] },
+    { frame: 2, removed: ["wall"] },
+  );
   return withReplay(["hostile.jsonl"], async (page) => {
     await page.keyboard.press("n");
-    for (const part of ["#layers", "#findings", "#caption"]) assert.ok((await textOf(page, part)).includes(HOSTILE), part);
+    for (const part of ["#layers", "#findings", "#caption"])
+      assert.ok((await textOf(page, part)).includes(HOSTILE), part);
     assert.equal(await page.locator("img").count(), 0);
   });
 });
 
 test("a tiny body far from the origin can be clicked, and is told exactly", () => {
-  save("far.json", { frames: 2, bodies: [{ name: HOSTILE, circle: 1e-4, position: [1000000.125, -3] }] });
+  save("far.json", {
+    frames: 2,
+    bodies: [{ name: HOSTILE, circle: 1e-4, position: [1000000.125, -3] }],
+  });
   return withReplay(["far.json"], async (page) => {
     await page.locator("#scene").click();
     await page.mouse.move(0, 0);
@@ -123,16 +155,32 @@ test("a level with no bodies is drawn, in a small dark window too", () => {
   save("level.json", { tiles: { cell: 16, rows: ["####", "#..#", "####"] } });
   const use = async (/** @type {Page} */ page) => {
     assert.ok(await page.evaluate(() => document.documentElement.scrollWidth <= innerWidth));
-    await assertRedraws(page, () => page.getByRole("button", { name: "tiles" }).click(), "hiding the tiles");
+    await assertRedraws(
+      page,
+      () => page.getByRole("button", { name: "tiles" }).click(),
+      "hiding the tiles",
+    );
   };
-  return withReplay(["level.json"], use, { viewport: { width: 380, height: 640 }, colorScheme: "dark" });
+  return withReplay(["level.json"], use, {
+    viewport: { width: 380, height: 640 },
+    colorScheme: "dark",
+  });
 });
 
 for (const name of ["horde", "bullet-hell", "bench/dense-500"]) {
   test(`the film of ${name} is small, and agrees with a run`, async () => {
     const { frames } = await filmOf(scenario(name), "--set", "frames=600", "--frames", "1-600");
     assert.ok(statSync(join(scratch, "replay.html")).size < 5e6);
-    quadsweep("run", scenario(name), "--set", "frames=600", "--state", "--events", "-o", "result.json");
+    quadsweep(
+      "run",
+      scenario(name),
+      "--set",
+      "frames=600",
+      "--state",
+      "--events",
+      "-o",
+      "result.json",
+    );
     const result = JSON.parse(read("result.json"));
     assert.deepEqual(
       frames.map(({ bodies, contacts }) => [bodies.length, contacts.length / 2]),
@@ -142,11 +190,17 @@ for (const name of ["horde", "bullet-hell", "bench/dense-500"]) {
     const { bodies, ends, contacts } = frames[599];
     for (const { name, position } of result.bodies) {
       const slot = bodies.findIndex((body) => body.name === name);
-      for (const axis of [0, 1]) assert.ok(Math.abs(ends[3 * slot + axis] - position[axis]) <= bodies[slot].reach / 256, name);
+      for (const axis of [0, 1])
+        assert.ok(
+          Math.abs(ends[3 * slot + axis] - position[axis]) <= bodies[slot].reach / 256,
+          name,
+        );
     }
     const touching = new Set();
-    for (const { type, a, b } of result.events) touching[type === "begin" ? "add" : "delete"](`${a} ${b}`);
+    for (const { type, a, b } of result.events)
+      touching[type === "begin" ? "add" : "delete"](`${a} ${b}`);
     const names = new Map(bodies.map(({ id, name }) => [id, name]));
-    for (let i = 0; i < contacts.length; i += 2) assert.ok(touching.has(`${names.get(contacts[i])} ${names.get(contacts[i + 1])}`));
+    for (let i = 0; i < contacts.length; i += 2)
+      assert.ok(touching.has(`${names.get(contacts[i])} ${names.get(contacts[i + 1])}`));
   });
 }

@@ -27,11 +27,11 @@ typedef struct qs_drawing {
     bool has_tiles, has_bounds, has_contacts, has_paths, has_substeps, has_ghosts;
 } qs_drawing;
 
-qs_status qs_draw(qs_drawing *drawing, qs_error *error);
+qs_status qs_draw(qs_drawing *it, qs_error *error);
 
 /* Parts of qs_draw. */
-void qs_aim_drawing(qs_drawing *drawing);
-void qs_draw_scene(qs_drawing *drawing);
+void qs_aim_drawing(qs_drawing *it);
+void qs_draw_scene(qs_drawing *it);
 
 /* As in web/page.css. They are readable on both of the card's backgrounds. */
 static inline const char *qs_layer_colour(uint32_t layer)

@@ -12,11 +12,12 @@ static json_t *party_json(const qs_party *party)
 
 static json_t *finding_json(const qs_finding *finding, uint64_t number, const qs_scenario *scenario)
 {
-    return json_pack("{s:I, s:s, s:I, s:o, s:b, s:[o, o], s:o, s:o}", "number", (json_int_t)number,
-                     "kind", qs_finding_kind_names[finding->kind], "frame",
-                     (json_int_t)finding->frame, "t", qs_page_real(finding->t), "fails",
-                     finding->fails, "parties", party_json(&finding->a), party_json(&finding->b),
-                     "text", qs_page_text(qs_describe_finding(finding).text), "advice",
+    return json_pack("{s:I, s:s, s:I, s:I, s:o, s:b, s:[o, o], s:o, s:o}", "number",
+                     (json_int_t)number, "kind", qs_finding_kind_names[finding->kind], "frame",
+                     (json_int_t)finding->frame, "lastFrame", (json_int_t)finding->last_frame, "t",
+                     qs_page_real(finding->t), "fails", finding->fails, "parties",
+                     party_json(&finding->a), party_json(&finding->b), "text",
+                     qs_page_text(qs_describe_finding(finding).text), "advice",
                      qs_page_text(qs_advise(finding, scenario).text));
 }
 

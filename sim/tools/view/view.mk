@@ -19,7 +19,7 @@ $(PAGE_OBJECTS): %.o: %.c $(STAMPS)/flags
 .PHONY: browser-test pictures
 
 pictures: $(PROGRAM) ## redraw the pictures in docs/
-	$(PROGRAM) view scenarios/horde.json --frame 400 -o docs/horde.svg
+	$(PROGRAM) view scenarios/horde.json --frame 283 -o docs/horde.svg
 	$(PROGRAM) view scenarios/tunneling/thin-wall.json --finding 1 -o docs/tunnel.svg
 
 browser-test: ## drive the pages of `view` in headless Chromium

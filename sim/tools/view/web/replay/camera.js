@@ -25,7 +25,10 @@ export class Camera {
 
   /** @param {Point} pixel @returns {Point} */
   worldAt({ x, y }) {
-    return { x: this.centre.x + (x - this.width / 2) / this.scale, y: this.centre.y + (y - this.height / 2) / this.scale };
+    return {
+      x: this.centre.x + (x - this.width / 2) / this.scale,
+      y: this.centre.y + (y - this.height / 2) / this.scale,
+    };
   }
 
   /** @param {number} width @param {number} height */
@@ -37,7 +40,10 @@ export class Camera {
   /** @param {Box} box */
   frame(box) {
     const [x0, y0, x1, y1] = (this.framed = box);
-    const scale = Math.min((this.width - 2 * MARGIN) / (x1 - x0), (this.height - 2 * MARGIN) / (y1 - y0));
+    const scale = Math.min(
+      (this.width - 2 * MARGIN) / (x1 - x0),
+      (this.height - 2 * MARGIN) / (y1 - y0),
+    );
     this.centre = { x: x0 / 2 + x1 / 2, y: y0 / 2 + y1 / 2 };
     this.scale = scale > 0 && scale < Infinity ? scale : 1;
   }
@@ -82,7 +88,8 @@ export function sceneBox({ data: { tiles, bounds }, frames }) {
   const seen = new Set();
   for (const frame of frames) {
     frame.bodies.forEach((body, slot) => {
-      if (!body.isStatic) include(all, { x: frame.ends[3 * slot], y: frame.ends[3 * slot + 1] }, body.reach);
+      if (!body.isStatic)
+        include(all, { x: frame.ends[3 * slot], y: frame.ends[3 * slot + 1] }, body.reach);
       if (seen.has(body)) return;
       seen.add(body);
       const start = poseAt(frame, slot, 0);
@@ -103,17 +110,25 @@ export function sceneBox({ data: { tiles, bounds }, frames }) {
  */
 export function findingBox({ data: { tiles } }, frame, { parties }) {
   const slots = parties.map(({ id }) => slotOf(frame, id));
-  const reaches = slots.map((slot) => frame.bodies[slot]?.reach ?? (tiles ? Math.max(tiles.width, tiles.height) : 0));
+  const reaches = slots.map(
+    (slot) => frame.bodies[slot]?.reach ?? (tiles ? Math.max(tiles.width, tiles.height) : 0),
+  );
   const small = parties[1].id && reaches[1] < reaches[0] ? 1 : 0;
   const [{ x, y }, reach] = [parties[small], reaches[small]];
   const box = [x, y, x, y];
   include(box, parties[small], 4 * reach);
   slots.forEach((slot, i) => {
-    const places = slot < 0 ? [parties[i]] : [parties[i], poseAt(frame, slot, 0), poseAt(frame, slot, 1)];
+    const places =
+      slot < 0 ? [parties[i]] : [parties[i], poseAt(frame, slot, 0), poseAt(frame, slot, 1)];
     for (const place of places) include(box, place, reaches[i]);
   });
   const moved = 1.2 * Math.max(parties[0].moved, parties[1].moved);
   const most = (reach ? Math.max(12 * reach, Math.min(moved, 80 * reach)) : moved) || Infinity;
-  const [x0, y0, x1, y1] = [Math.max(box[0], x - most), Math.max(box[1], y - most), Math.min(box[2], x + most), Math.min(box[3], y + most)];
+  const [x0, y0, x1, y1] = [
+    Math.max(box[0], x - most),
+    Math.max(box[1], y - most),
+    Math.min(box[2], x + most),
+    Math.min(box[3], y + most),
+  ];
   return [x0, y0 - (y1 - y0) / 4, x1, y1]; // The caption goes above.
 }

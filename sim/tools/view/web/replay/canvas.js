@@ -2,11 +2,11 @@
 import { token } from "../page.js";
 
 /** Vermilion (6) is kept for findings. */
-const LAYER_SERIES = [1, 2, 3, 4, 5, 7, 8];
+const LAYER_TOKENS = [1, 2, 3, 4, 5, 7, 8].map((series) => `series-${series}`);
 
 /** @param {number} layer */
 export function layerToken(layer) {
-  return `series-${LAYER_SERIES[layer % LAYER_SERIES.length]}`;
+  return LAYER_TOKENS[layer % LAYER_TOKENS.length];
 }
 
 /** @type {Map<string, string>} */
@@ -24,12 +24,15 @@ export function colour(name) {
 export function freshPen(canvas, width = canvas.clientWidth, height = canvas.clientHeight) {
   const pen = canvas.getContext("2d");
   if (!pen) throw new Error("this browser cannot draw on a canvas");
-  const [across, down] = [width, height].map((size) => Math.max(1, Math.round(size * devicePixelRatio)));
-  if (canvas.width !== across || canvas.height !== down) [canvas.width, canvas.height] = [across, down];
+  const [across, down] = [width, height].map((size) =>
+    Math.max(1, Math.round(size * devicePixelRatio)),
+  );
+  if (canvas.width !== across || canvas.height !== down)
+    [canvas.width, canvas.height] = [across, down];
   pen.setTransform(devicePixelRatio, 0, 0, devicePixelRatio, 0, 0);
   pen.clearRect(0, 0, width, height);
   pen.font = `11px ${colour("font")}`;
-  pen.lineJoin = pen.lineCap = "round";
+  pen.lineJoin = "round";
   return pen;
 }
 
@@ -49,7 +52,9 @@ export function duration(ns) {
   return ns < 1e6 ? `${brief(ns / 1e3, ns < 1e3 ? 2 : 3)} µs` : `${brief(ns / 1e6, 3)} ms`;
 }
 
+const GROUPED = new Intl.NumberFormat("en");
+
 /** @param {number} count @param {string} one @param {string} many */
 export function counted(count, one, many = `${one}s`) {
-  return `${count.toLocaleString("en")} ${count === 1 ? one : many}`;
+  return `${GROUPED.format(count)} ${count === 1 ? one : many}`;
 }

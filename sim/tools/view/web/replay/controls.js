@@ -44,15 +44,29 @@ function actionsByKey(player) {
 /** @param {Player} player */
 function bindKeysAndButtons(player) {
   const actions = actionsByKey(player);
-  const buttons = { play: " ", back: "arrowleft", forward: "arrowright", "zoom-in": "+", "zoom-out": "-", fit: "f", help: "?" };
-  for (const [id, key] of Object.entries(buttons)) byId(id).addEventListener("click", (event) => actions[key](event.shiftKey));
+  const buttons = {
+    play: " ",
+    back: "arrowleft",
+    forward: "arrowright",
+    "zoom-in": "+",
+    "zoom-out": "-",
+    fit: "f",
+    help: "?",
+  };
+  for (const [id, key] of Object.entries(buttons))
+    byId(id).addEventListener("click", (event) => actions[key](event.shiftKey));
 
   // Space presses a button that was reached by keyboard, but still plays after a click.
-  addEventListener("click", (event) => event.detail && /** @type {Element} */ (event.target).closest("button")?.blur());
+  addEventListener(
+    "click",
+    (event) => event.detail && /** @type {Element} */ (event.target).closest("button")?.blur(),
+  );
   addEventListener("keydown", (event) => {
     const action = actions[event.key.toLowerCase()];
-    const isTaken = event.key === " " && /** @type {Element} */ (event.target).matches("button, select");
-    const isShortcut = event.metaKey || (event.ctrlKey !== event.altKey && !"[]".includes(event.key));
+    const isTaken =
+      event.key === " " && /** @type {Element} */ (event.target).matches("button, select");
+    const isShortcut =
+      event.metaKey || (event.ctrlKey !== event.altKey && !"[]".includes(event.key));
     if (!action || isTaken || isShortcut || byId("keys").hasAttribute("open")) return;
     event.preventDefault();
     action(event.shiftKey);
@@ -86,7 +100,9 @@ function bindScene(player) {
     held.set(event.pointerId, to);
   });
   scene.addEventListener("pointerup", () => {
-    if (dragged < CLICK_PIXELS) view.pinned = player.frame.bodies[slotUnderPointer(player.frame, view, camera)]?.id ?? 0;
+    if (dragged >= CLICK_PIXELS) return;
+    view.pinned = player.frame.bodies[slotUnderPointer(player.frame, view, camera)]?.id ?? 0;
+    if (!view.pinned) player.letGo();
   });
   scene.addEventListener("lostpointercapture", (event) => held.delete(event.pointerId));
   scene.addEventListener("pointerleave", () => (view.pointer = null));
@@ -114,7 +130,17 @@ export function bindControls(player, timeline, redraw) {
   bindKeysAndButtons(player);
   bindScene(player);
   bindTimeline(player, timeline);
-  for (const type of ["keydown", "click", "input", "wheel", "pointerdown", "pointermove", "pointerup", "pointerout", "resize"]) {
+  for (const type of [
+    "keydown",
+    "click",
+    "input",
+    "wheel",
+    "pointerdown",
+    "pointermove",
+    "pointerup",
+    "pointerout",
+    "resize",
+  ]) {
     addEventListener(type, redraw);
   }
 }

@@ -26,7 +26,11 @@ export function poseAt({ starts, ends, paths }, slot, t) {
   const next = waypoints.findIndex((waypoint) => waypoint.t > t);
   if (next < 1) {
     const share = waypoints.length ? 1 : t;
-    return { x: mix(starts[at], ends[at], share), y: mix(starts[at + 1], ends[at + 1], share), angle };
+    return {
+      x: mix(starts[at], ends[at], share),
+      y: mix(starts[at + 1], ends[at + 1], share),
+      angle,
+    };
   }
   const [from, to] = [waypoints[next - 1], waypoints[next]];
   const share = (t - from.t) / (to.t - from.t);
@@ -40,8 +44,14 @@ export function distance(a, b) {
 
 /** @param {Body} body @param {Pose} pose @returns {Point[]} */
 export function cornersAt(body, pose) {
-  const [cos, sin] = [Math.cos((pose.angle * Math.PI) / 180), Math.sin((pose.angle * Math.PI) / 180)];
-  return body.outline.map(({ x, y }) => ({ x: pose.x + x * cos - y * sin, y: pose.y + x * sin + y * cos }));
+  const [cos, sin] = [
+    Math.cos((pose.angle * Math.PI) / 180),
+    Math.sin((pose.angle * Math.PI) / 180),
+  ];
+  return body.outline.map(({ x, y }) => ({
+    x: pose.x + x * cos - y * sin,
+    y: pose.y + x * sin + y * cos,
+  }));
 }
 
 /** @param {Point[]} points @param {Point} target @returns {Point} the nearest point of a line through them */
@@ -50,7 +60,10 @@ export function nearestOnLine(points, target) {
   for (let i = 1; i < points.length; i++) {
     const [from, to] = [points[i - 1], points[i]];
     const [dx, dy] = [to.x - from.x, to.y - from.y];
-    const share = Math.max(0, ((target.x - from.x) * dx + (target.y - from.y) * dy) / (dx * dx + dy * dy) || 0);
+    const share = Math.max(
+      0,
+      ((target.x - from.x) * dx + (target.y - from.y) * dy) / (dx * dx + dy * dy) || 0,
+    );
     const near = { x: mix(from.x, to.x, share), y: mix(from.y, to.y, share) };
     if (distance(near, target) < distance(best, target)) best = near;
   }
@@ -64,9 +77,14 @@ export function covers(body, pose, point, slack) {
   if (!corners.length) return true;
   const crossings = corners.filter((a, i) => {
     const b = corners[(i + 1) % corners.length];
-    return a.y > point.y !== b.y > point.y && point.x < mix(a.x, b.x, (point.y - a.y) / (b.y - a.y));
+    return (
+      a.y > point.y !== b.y > point.y && point.x < mix(a.x, b.x, (point.y - a.y) / (b.y - a.y))
+    );
   });
-  return crossings.length % 2 === 1 || distance(nearestOnLine([...corners, corners[0]], point), point) <= slack;
+  return (
+    crossings.length % 2 === 1 ||
+    distance(nearestOnLine([...corners, corners[0]], point), point) <= slack
+  );
 }
 
 /**

@@ -18,21 +18,42 @@ const CELL_LEVELS = 2 ** 14;
 function readArrival(input, id) {
   const name = input.text();
   const [layer, shape, isStatic, blocks] = Array.from({ length: 4 }, () => input.count());
-  const [radius, width, height, reach, quantum, ...pose] = Array.from({ length: 8 }, () => input.real());
+  const [radius, width, height, reach, quantum, ...pose] = Array.from({ length: 8 }, () =>
+    input.real(),
+  );
   const offset = () => (input.signed() / OUTLINE_LEVELS) * reach;
   const outline = Array.from({ length: input.count() }, () => ({ x: offset(), y: offset() }));
   return {
-    body: { id, name, layer, shape, isStatic: !!isStatic, blocks: !!blocks, radius, width, height, reach, quantum, outline },
-    channels: pose.map((value, axis) => ({ value, quantum: axis < 2 ? quantum : 1 / QUANTA_IN_DEGREE, stride: 0 })),
+    body: {
+      id,
+      name,
+      layer,
+      shape,
+      isStatic: !!isStatic,
+      blocks: !!blocks,
+      radius,
+      width,
+      height,
+      reach,
+      quantum,
+      outline,
+    },
+    channels: pose.map((value, axis) => ({
+      value,
+      quantum: axis < 2 ? quantum : 1 / QUANTA_IN_DEGREE,
+      stride: 0,
+    })),
   };
 }
 
 /** A body that comes again has a new shape. @param {Unpacker} input @param {Track[]} tracks */
 function withArrivals(input, tracks) {
   const arrivals = new Map();
-  for (let id; (id = input.count()); ) arrivals.set(id, readArrival(input, id));
+  for (let id; (id = input.count());) arrivals.set(id, readArrival(input, id));
   if (!arrivals.size) return tracks;
-  return [...tracks.filter(({ body }) => !arrivals.has(body.id)), ...arrivals.values()].sort((a, b) => a.body.id - b.body.id);
+  return [...tracks.filter(({ body }) => !arrivals.has(body.id)), ...arrivals.values()].sort(
+    (a, b) => a.body.id - b.body.id,
+  );
 }
 
 /** @param {Unpacker} input @param {Channel} channel @param {boolean} exact */
@@ -47,7 +68,7 @@ function readPath(input, [x, y], start, exact) {
   const substeps = input.count();
   const last = { t: 1 - input.count() / TIME_LEVELS, x: x.value, y: y.value };
   const waypoints = [{ t: 0, x: start[0], y: start[1] }];
-  for (let time; (time = input.count()); ) {
+  for (let time; (time = input.count());) {
     waypoints.push({
       t: (time - 1) / TIME_LEVELS,
       x: readChange(input, { ...x, stride: 0 }, exact),
@@ -70,11 +91,15 @@ function readMoves(input, tracks) {
     const exact = !!(flag & FLAGS.exact);
     for (let axis = 0; axis < 3; axis++) {
       const before = channels[axis].value;
-      const after = flag & (axis < 2 ? FLAGS.moved : FLAGS.turned) ? readChange(input, channels[axis], exact) : before;
+      const after =
+        flag & (axis < 2 ? FLAGS.moved : FLAGS.turned)
+          ? readChange(input, channels[axis], exact)
+          : before;
       starts[3 * slot + axis] = flag & FLAGS.teleported ? after : before;
       ends[3 * slot + axis] = after;
     }
-    if (flag & FLAGS.fast) paths.set(slot, readPath(input, channels, starts.subarray(3 * slot), exact));
+    if (flag & FLAGS.fast)
+      paths.set(slot, readPath(input, channels, starts.subarray(3 * slot), exact));
   });
   return { starts, ends, flags, paths };
 }
@@ -82,13 +107,15 @@ function readMoves(input, tracks) {
 /** @param {Unpacker} input @param {Uint32Array} old */
 function readContacts(input, old) {
   const ended = new Set();
-  for (let gap, place = -1; (gap = input.count()); ) ended.add((place += gap));
+  for (let gap, place = -1; (gap = input.count());) ended.add((place += gap));
   const begun = [];
-  for (let gap, a = 0; (gap = input.count()); ) begun.push((a += input.count()), a + gap);
+  for (let gap, a = 0; (gap = input.count());) begun.push((a += input.count()), a + gap);
   const merged = new Uint32Array(old.length - 2 * ended.size + begun.length);
   for (let to = 0, i = 0, j = 0; to < merged.length; to += 2) {
     while (ended.has(i / 2)) i += 2;
-    const isOld = j === begun.length || (i < old.length && (old[i] - begun[j] || old[i + 1] - begun[j + 1]) < 0);
+    const isOld =
+      j === begun.length ||
+      (i < old.length && (old[i] - begun[j] || old[i + 1] - begun[j + 1]) < 0);
     merged[to] = isOld ? old[i++] : begun[j++];
     merged[to + 1] = isOld ? old[i++] : begun[j++];
   }
@@ -102,8 +129,15 @@ function readCells(input, old) {
   const area = Array.from({ length: 4 }, () => input.real());
   let [x, y] = [0, 0];
   return Array.from({ length: count }, () => {
-    const levels = [(x += input.signed()), (y += input.signed()), x + input.signed(), y + input.signed()];
-    return levels.map((level, i) => area[i % 2] + (level / CELL_LEVELS) * (area[2 + (i % 2)] - area[i % 2]));
+    const levels = [
+      (x += input.signed()),
+      (y += input.signed()),
+      x + input.signed(),
+      y + input.signed(),
+    ];
+    return levels.map(
+      (level, i) => area[i % 2] + (level / CELL_LEVELS) * (area[2 + (i % 2)] - area[i % 2]),
+    );
   });
 }
 
@@ -124,7 +158,15 @@ export async function readFilm(data) {
     const contacts = readContacts(input, previous?.contacts ?? new Uint32Array());
     const times = data.simulated ? Array.from({ length: 5 }, () => input.count()) : [];
     const cells = data.simulated ? readCells(input, previous?.cells ?? []) : [];
-    frames.push({ number, tickRate, bodies: tracks.map(({ body }) => body), ...moves, contacts, times, cells });
+    frames.push({
+      number,
+      tickRate,
+      bodies: tracks.map(({ body }) => body),
+      ...moves,
+      contacts,
+      times,
+      cells,
+    });
     tracks = tracks.filter((_, slot) => !(moves.flags[slot] & FLAGS.removed));
   }
   return { data, solid, frames };

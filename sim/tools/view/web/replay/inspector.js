@@ -16,7 +16,11 @@ export function slotUnderPointer(frame, view, camera) {
   let best = { slot: -1, cost: Infinity };
   frame.bodies.forEach((body, slot) => {
     const pose = poseAt(frame, slot, view.t);
-    if (view.hiddenLayers.has(body.layer) || !covers(body, pose, point, SLACK_PIXELS / camera.scale)) return;
+    if (
+      view.hiddenLayers.has(body.layer) ||
+      !covers(body, pose, point, SLACK_PIXELS / camera.scale)
+    )
+      return;
     const cost = 2 * body.reach + distance(pose, point);
     if (cost < best.cost) best = { slot, cost };
   });
@@ -43,8 +47,12 @@ function measured(value, quantum) {
 /** @param {Frame} frame @param {number} id */
 function touching(frame, id) {
   const others = [...frame.contacts.filter((_, i) => frame.contacts[i ^ 1] === id)];
-  const names = others.slice(0, MOST_NAMED).map((other) => frame.bodies[slotOf(frame, other)]?.name ?? "one that has gone");
-  return names.join(", ") + (others.length > MOST_NAMED ? ` and ${others.length - MOST_NAMED} more` : "");
+  const names = others
+    .slice(0, MOST_NAMED)
+    .map((other) => frame.bodies[slotOf(frame, other)]?.name ?? "one that has gone");
+  return (
+    names.join(", ") + (others.length > MOST_NAMED ? ` and ${others.length - MOST_NAMED} more` : "")
+  );
 }
 
 /** @param {Film} film @param {View} view @param {number} slot */
@@ -71,6 +79,8 @@ export function describeBody(film, view, slot) {
     state: traits.filter(Boolean).join(", "),
     touches: touching(frame, body.id),
   };
-  const cells = Object.entries(rows).flatMap(([name, value]) => (value ? [element("dt", {}, name), element("dd", {}, value)] : []));
+  const cells = Object.entries(rows).flatMap(([name, value]) =>
+    value ? [element("dt", {}, name), element("dd", {}, value)] : [],
+  );
   return [element("strong", {}, body.name), element("dl", {}, ...cells)];
 }

@@ -36,7 +36,8 @@ let lastTick = 0;
 /** @param {number} now in milliseconds */
 function tick(now) {
   isDue = false;
-  if (player.playing && lastTick) player.advance(Math.min((now - lastTick) / 1000, LONGEST_TICK_SECONDS));
+  if (player.playing && lastTick)
+    player.advance(Math.min((now - lastTick) / 1000, LONGEST_TICK_SECONDS));
   lastTick = player.playing ? now : 0;
   draw();
   if (player.playing) redraw();

@@ -1,6 +1,6 @@
 // The side panel and the readouts. Each part is built once, and gives a function that updates it.
 /** @import { Player } from "./player.js" */
-/** @import { Finding } from "./types.js" */
+/** @import { Body, Film, Finding } from "./types.js" */
 import { byId, element } from "../page.js";
 import { brief, counted, duration, layerToken } from "./canvas.js";
 import { SPEEDS } from "./player.js";
@@ -16,15 +16,36 @@ function setText(target, text) {
   if (target.textContent !== text) target.textContent = text;
 }
 
+/** Whether it is a bare level, with nothing to play. @param {Film} film */
+function isStill({ data, frames }) {
+  const first = frames[0].bodies;
+  const isSame = (/** @type {Body[]} */ bodies) =>
+    bodies.length === first.length &&
+    bodies.every((body, slot) => body.isStatic && body === first[slot]);
+  return (
+    data.simulated &&
+    frames[0].number === 1 &&
+    frames.length > 1 &&
+    frames.every(({ bodies }) => isSame(bodies))
+  );
+}
+
 /** @param {Player} player */
 function buildHeading({ film: { data } }) {
   byId("name").textContent = data.name;
   byId("pipeline").textContent = data.pipeline;
   for (const note of data.notes.filter(Boolean)) {
-    byId("about").append(element("p", { class: "note" }, `${note[0].toUpperCase()}${note.slice(1)}.`));
+    byId("about").append(
+      element("p", { class: "note" }, `${note[0].toUpperCase()}${note.slice(1)}.`),
+    );
   }
   if (!data.description) return;
-  const about = element("details", {}, element("summary", {}, "About"), element("p", { class: "muted" }, data.description));
+  const about = element(
+    "details",
+    {},
+    element("summary", {}, "About"),
+    element("p", { class: "muted" }, data.description),
+  );
   about.open = data.findings.length < 3;
   byId("about").append(about);
 }
@@ -44,7 +65,9 @@ function buildLayers(player) {
   if (!used.size) byId("layers").append(element("p", { class: "muted" }, "There are no bodies."));
   return player.film.data.layers.flatMap((name, layer) => {
     const isOn = () => !player.view.hiddenLayers.has(layer);
-    return used.has(layer) ? [buildToggle("layers", layerToken(layer), name, isOn, () => player.toggleLayer(layer))] : [];
+    return used.has(layer)
+      ? [buildToggle("layers", layerToken(layer), name, isOn, () => player.toggleLayer(layer))]
+      : [];
   });
 }
 
@@ -52,22 +75,47 @@ function buildLayers(player) {
 function buildOverlays(player) {
   const { data, frames } = player.film;
   const overlays = [
-    { name: "contacts", token: "text", label: "contacts", exists: true },
-    { name: "paths", token: "muted", label: "paths and sub-steps", exists: frames.some(({ paths }) => paths.size) },
-    { name: "cells", token: "party-b", label: "broadphase cells", exists: frames.some(({ cells }) => cells.length) },
+    {
+      name: "contacts",
+      token: "text",
+      label: "contacts",
+      exists: frames.some(({ contacts }) => contacts.length),
+    },
+    {
+      name: "paths",
+      token: "muted",
+      label: "paths and sub-steps",
+      exists: frames.some(({ paths }) => paths.size),
+    },
+    {
+      name: "cells",
+      token: "party-b",
+      label: "broadphase cells",
+      exists: frames.some(({ cells }) => cells.length),
+    },
     { name: "tiles", token: "wall", label: "tiles", exists: data.tiles },
     { name: "bounds", token: "series-8", label: "bounds", exists: data.bounds },
   ];
   return overlays
     .filter(({ exists }) => exists)
     .map(({ name, token, label }) =>
-      buildToggle("overlays", token, label, () => player.view.overlays[name], () => player.toggleOverlay(name)),
+      buildToggle(
+        "overlays",
+        token,
+        label,
+        () => player.view.overlays[name],
+        () => player.toggleOverlay(name),
+      ),
     );
 }
 
 /** @param {Finding} finding */
 function findingButton({ number, kind, frame, fails, text }) {
-  const title = element("strong", { class: fails ? "fails" : "" }, fails ? kind : `${kind}, tolerated`);
+  const title = element(
+    "strong",
+    { class: fails ? "fails" : "" },
+    fails ? kind : `${kind}, tolerated`,
+  );
   const place = element("span", { class: "muted" }, `#${number} · frame ${frame}`);
   return element("button", {}, element("header", {}, title, place), text);
 }
@@ -77,7 +125,11 @@ function captionOf({ text, advice }) {
   return [
     element("strong", {}, text),
     element("span", { class: "advice" }, `To mend: ${advice}`),
-    element("span", { class: "muted" }, "Solid: the instant of the finding. Dashed: at the frame's ends and sub-steps."),
+    element(
+      "span",
+      { class: "muted" },
+      "Dashed: at the frame's ends and sub-steps. Press , and . to step within the frame.",
+    ),
   ];
 }
 
@@ -86,9 +138,15 @@ function buildFindings(player) {
   const { findings, findingCount } = player.film.data;
   const all = findingCount.toLocaleString("en");
   if (findings.length > 1) {
-    byId("finding-count").textContent = findings.length < findingCount ? `the worst ${findings.length} of ${all}` : `${all}, worst first`;
+    byId("finding-count").textContent =
+      findings.length < findingCount
+        ? `the worst ${findings.length} of ${all}`
+        : `${all}, worst first`;
   }
-  if (!findingCount) byId("findings").append(element("li", { class: "muted" }, "The audit found nothing wrong in these frames."));
+  const none = isStill(player.film)
+    ? "Nothing moves here. To fire probes at the walls, use quadsweep hunt."
+    : "The audit found nothing wrong in these frames.";
+  if (!findingCount) byId("findings").append(element("li", { class: "muted" }, none));
   const buttons = new Map(findings.map((finding) => [finding, findingButton(finding)]));
   for (const [finding, button] of buttons) {
     button.addEventListener("click", () => {
@@ -106,7 +164,8 @@ function buildFindings(player) {
     byId("caption").hidden = !shown;
     byId("caption").replaceChildren(...(shown ? captionOf(shown) : []));
     const side = byId("findings").closest("aside");
-    if (shown && side && side.scrollHeight > side.clientHeight) buttons.get(shown)?.scrollIntoView({ block: "nearest" });
+    if (shown && side && side.scrollHeight > side.clientHeight)
+      buttons.get(shown)?.scrollIntoView({ block: "nearest" });
   };
 }
 
@@ -115,6 +174,7 @@ function buildTransport(player) {
   const { data, frames } = player.film;
   const scrub = /** @type {HTMLInputElement} */ (byId("scrub"));
   const speed = /** @type {HTMLSelectElement} */ (byId("speed"));
+  byId("playback").hidden = isStill(player.film);
   scrub.max = String(frames.length - 1);
   scrub.addEventListener("input", () => player.seek(scrub.valueAsNumber));
   speed.append(...SPEEDS.map((value) => element("option", { value }, `${value}×`)));
@@ -131,8 +191,14 @@ function buildTransport(player) {
     scrub.ariaValueText = `frame ${frame.number}`;
     if (speed.value !== String(player.speed)) speed.value = String(player.speed);
     setText(byId("play"), playing ? "Pause" : "Play");
-    setText(byId("frame"), `Frame ${frame.number} of ${frames[frames.length - 1].number}${instant}`);
-    setText(byId("counts"), `${counted(frame.bodies.length, "body", "bodies")}, ${counted(frame.contacts.length / 2, "contact")}`);
+    setText(
+      byId("frame"),
+      `Frame ${frame.number} of ${frames[frames.length - 1].number}${instant}`,
+    );
+    setText(
+      byId("counts"),
+      `${counted(frame.bodies.length, "body", "bodies")}, ${counted(frame.contacts.length / 2, "contact")}`,
+    );
     times.forEach((time, stage) => setText(time, duration(frame.times[stage + 1])));
   };
 }
@@ -140,6 +206,11 @@ function buildTransport(player) {
 /** @param {Player} player @returns {() => void} brings them all up to date */
 export function buildPanels(player) {
   buildHeading(player);
-  const updates = [...buildLayers(player), ...buildOverlays(player), buildFindings(player), buildTransport(player)];
+  const updates = [
+    ...buildLayers(player),
+    ...buildOverlays(player),
+    buildFindings(player),
+    buildTransport(player),
+  ];
   return () => updates.forEach((update) => update());
 }

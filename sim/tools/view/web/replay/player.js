@@ -27,7 +27,8 @@ export class Player {
     this.film = film;
     this.home = sceneBox(film);
     const seconds = film.frames.length / film.frames[0].tickRate;
-    this.speed = SPEEDS.filter((speed) => speed <= 1 && seconds / speed >= LEAST_SECONDS).at(-1) ?? SPEEDS[0];
+    this.speed =
+      SPEEDS.filter((speed) => speed <= 1 && seconds / speed >= LEAST_SECONDS).at(-1) ?? SPEEDS[0];
     this.fit();
   }
 
@@ -43,9 +44,13 @@ export class Player {
   set time(time) {
     const within = Math.max(0, Math.min(time, this.film.frames.length));
     const index = Math.max(0, Math.ceil(within - 1e-9) - 1);
-    if (index !== this.view.index) this.view.finding = null;
     this.view.index = index;
     this.view.t = Math.min(1, within - index);
+
+    // A finding stays marked for as long as it lasts, and a frame either side.
+    const [{ finding }, { number }] = [this.view, this.frame];
+    if (finding && (number < finding.frame - 1 || number > finding.lastFrame + 1))
+      this.view.finding = null;
   }
 
   /** Pauses at a frame's end. @param {number} index */
@@ -117,7 +122,9 @@ export class Player {
   /** @param {1 | -1} direction down or up the list */
   nextFinding(direction) {
     const { findings } = this.film.data;
-    const place = this.view.finding ? findings.indexOf(this.view.finding) + direction : Math.min(direction, 0);
+    const place = this.view.finding
+      ? findings.indexOf(this.view.finding) + direction
+      : Math.min(direction, 0);
     if (findings.length) this.showFinding(findings[(place + findings.length) % findings.length]);
   }
 

@@ -8,6 +8,9 @@ const LEAST_RADIUS = 1.5;
 const MOST_MARKS = 2000;
 
 export class Painter {
+  token = "";
+  isEmpty = true;
+
   /** @param {HTMLCanvasElement} canvas @param {Camera} camera @param {Film} film @param {View} view */
   constructor(canvas, camera, film, view) {
     this.pen = freshPen(canvas);
@@ -39,7 +42,9 @@ export class Painter {
 
   /** Starts a path. @param {string} token @param {number} width @param {number} alpha */
   use(token, width, alpha) {
-    this.pen.fillStyle = this.pen.strokeStyle = colour(token);
+    if (token !== this.token) this.pen.fillStyle = this.pen.strokeStyle = colour(token);
+    this.token = token;
+    this.isEmpty = true;
     this.pen.lineWidth = width;
     this.pen.globalAlpha = alpha;
     this.pen.beginPath();
@@ -48,26 +53,36 @@ export class Painter {
   /** @param {Point[]} points */
   addLine(points) {
     const { pen, camera } = this;
-    points.forEach(({ x, y }, i) => pen[i ? "lineTo" : "moveTo"](camera.pixelX(x), camera.pixelY(y)));
+    this.isEmpty = false;
+    points.forEach(({ x, y }, i) =>
+      pen[i ? "lineTo" : "moveTo"](camera.pixelX(x), camera.pixelY(y)),
+    );
   }
 
   /** @param {Point} centre @param {number} radius in pixels */
   addCircle(centre, radius) {
     const [x, y] = [this.camera.pixelX(centre.x), this.camera.pixelY(centre.y)];
-    this.pen.moveTo(x + radius, y);
+    if (!this.isEmpty) this.pen.moveTo(x + radius, y); // A lone arc is drawn much faster.
+    this.isEmpty = false;
     this.pen.arc(x, y, radius, 0, 2 * Math.PI);
   }
 
   /** @param {Box} box */
   addBox([x0, y0, x1, y1]) {
     const { camera } = this;
-    this.pen.rect(camera.pixelX(x0), camera.pixelY(y0), (x1 - x0) * camera.scale, (y1 - y0) * camera.scale);
+    this.pen.rect(
+      camera.pixelX(x0),
+      camera.pixelY(y0),
+      (x1 - x0) * camera.scale,
+      (y1 - y0) * camera.scale,
+    );
   }
 
   /** @param {Body} body @param {Pose} pose */
   addShape(body, pose) {
     const reach = body.reach * this.camera.scale;
-    if (body.outline.length < 2 || reach < LEAST_RADIUS) return this.addCircle(pose, Math.max(reach, LEAST_RADIUS));
+    if (body.outline.length < 2 || reach < LEAST_RADIUS)
+      return this.addCircle(pose, Math.max(reach, LEAST_RADIUS));
     this.addLine(cornersAt(body, pose));
     this.pen.closePath();
   }
@@ -95,18 +110,39 @@ export class Painter {
   /** Only those in view, and no more than one to a pixel. @param {Tiles} tiles */
   paintTiles({ columns, rows, x, y, width, height }) {
     const { camera } = this;
-    const [from, to] = [camera.worldAt({ x: 0, y: 0 }), camera.worldAt({ x: camera.width, y: camera.height })];
+    const [from, to] = [
+      camera.worldAt({ x: 0, y: 0 }),
+      camera.worldAt({ x: camera.width, y: camera.height }),
+    ];
     const endColumn = Math.min(columns, Math.ceil((to.x - x) / width));
     const endRow = Math.min(rows, Math.ceil((to.y - y) / height));
     const tall = Math.max(1, Math.floor(1 / (height * camera.scale)));
     this.use("wall", 1, 1);
     for (let row = Math.max(0, Math.floor((from.y - y) / height)); row < endRow; row += tall) {
-      for (let first = Math.max(0, Math.floor((from.x - x) / width)), end = first; first < endColumn; first = ++end) {
+      for (
+        let first = Math.max(0, Math.floor((from.x - x) / width)), end = first;
+        first < endColumn;
+        first = ++end
+      ) {
         while (end < endColumn && this.film.solid[row * columns + end]) end++;
-        if (end > first) this.addBox([x + first * width, y + row * height, x + end * width, y + (row + tall) * height]);
+        if (end > first)
+          this.addBox([
+            x + first * width,
+            y + row * height,
+            x + end * width,
+            y + (row + tall) * height,
+          ]);
       }
     }
     this.pen.fill();
+    if (Math.min(width, height) * camera.scale < 6) return;
+
+    // Seams in the background's colour, so that cells can be counted.
+    this.use("surface", 1, 0.4);
+    for (let column = Math.max(0, Math.ceil((from.x - x) / width)); column < endColumn; column++)
+      this.pen.fillRect(camera.pixelX(x + column * width), 0, 1, camera.height);
+    for (let row = Math.max(0, Math.ceil((from.y - y) / height)); row < endRow; row++)
+      this.pen.fillRect(0, camera.pixelY(y + row * height), camera.width, 1);
   }
 
   /** @param {Box[]} boxes @param {string} token @param {number} width @param {number} alpha */
@@ -135,9 +171,13 @@ export class Painter {
   substepPoses(slot) {
     const path = this.frame.paths.get(slot);
     if (!path || path.substeps < 2 || path.substeps > MOST_MARKS) return [];
-    const pixels = path.waypoints.reduce((sum, at, i, all) => sum + distance(at, all[i - 1] ?? at), 0) * this.camera.scale;
+    const pixels =
+      path.waypoints.reduce((sum, at, i, all) => sum + distance(at, all[i - 1] ?? at), 0) *
+      this.camera.scale;
     const count = Math.round(path.substeps * path.waypoints[path.waypoints.length - 1].t);
-    return pixels < 3 * count ? [] : Array.from({ length: count }, (_, k) => poseAt(this.frame, slot, (k + 1) / path.substeps));
+    return pixels < 3 * count
+      ? []
+      : Array.from({ length: count }, (_, k) => poseAt(this.frame, slot, (k + 1) / path.substeps));
   }
 
   /** @param {number} slot @param {string} token @param {number} alpha */
@@ -155,7 +195,8 @@ export class Painter {
   /** @param {number} strength */
   paintContacts(strength) {
     const { frame, pen } = this;
-    const isShown = (/** @type {number} */ slot) => slot >= 0 && !this.view.hiddenLayers.has(frame.bodies[slot].layer);
+    const isShown = (/** @type {number} */ slot) =>
+      slot >= 0 && !this.view.hiddenLayers.has(frame.bodies[slot].layer);
     const isCrowd = frame.contacts.length > 200;
     this.use("text", isCrowd ? 0.75 : 2, (isCrowd ? 0.55 : 0.8) * strength);
     for (let i = 0; i < frame.contacts.length; i += 2) {
@@ -169,8 +210,8 @@ export class Painter {
   }
 
   /** @param {Finding} finding */
-  paintFinding({ parties: [a, b], t }) {
-    const isInstant = this.view.t === t;
+  paintFinding({ parties: [a, b], frame, t }) {
+    const isInstant = this.frame.number === frame && this.view.t === t;
     this.paintParty(b, "party-b", isInstant, 1);
     this.paintParty(a, "party-a", isInstant, -1);
   }
@@ -183,12 +224,18 @@ export class Painter {
     const { frame } = this;
     const { tiles } = this.film.data;
     const slot = slotOf(frame, party.id);
+    if (slot < 0 && party.id) return;
     const pose = isInstant || slot < 0 ? party : this.poses[slot];
     if (slot >= 0 && !frame.bodies[slot].isStatic) this.paintGhosts(slot, token);
     this.use(token, 2, 1);
     if (slot >= 0) this.addShape(frame.bodies[slot], pose);
-    else if (tiles && !party.id) {
-      this.addBox([pose.x - tiles.width / 2, pose.y - tiles.height / 2, pose.x + tiles.width / 2, pose.y + tiles.height / 2]);
+    else if (tiles) {
+      this.addBox([
+        pose.x - tiles.width / 2,
+        pose.y - tiles.height / 2,
+        pose.x + tiles.width / 2,
+        pose.y + tiles.height / 2,
+      ]);
     }
     this.fillAndStroke(0.4);
     this.paintLabel(party.name, frame.bodies[slot], pose, side);
@@ -219,7 +266,11 @@ export class Painter {
   paintGhosts(slot, token) {
     this.paintPath(slot, token, 1);
     this.use(token, 1, 0.8);
-    for (const pose of [poseAt(this.frame, slot, 0), ...this.substepPoses(slot).slice(0, -1), poseAt(this.frame, slot, 1)]) {
+    for (const pose of [
+      poseAt(this.frame, slot, 0),
+      ...this.substepPoses(slot).slice(0, -1),
+      poseAt(this.frame, slot, 1),
+    ]) {
       this.addShape(this.frame.bodies[slot], pose);
     }
     this.pen.setLineDash([3, 3]);

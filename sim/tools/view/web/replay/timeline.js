@@ -26,12 +26,16 @@ function axisTop(value) {
 
 /** Stacked. One slow frame must not flatten the rest, so the slowest few may be cut off. @param {Film} film @returns {Plot} */
 function timePlot({ frames }) {
-  const totals = frames.map(({ times }) => times.slice(1).reduce((sum, time) => sum + time)).sort((a, b) => a - b);
+  const totals = frames
+    .map(({ times }) => times.slice(1).reduce((sum, time) => sum + time))
+    .sort((a, b) => a - b);
   const top = axisTop(totals[Math.floor(0.98 * totals.length)]);
   const [unit, name] = top >= 2e6 ? [1e6, "ms"] : [1e3, "µs"];
   const series = STAGES.map(({ token }, stage) => ({
     token,
-    values: frames.map(({ times }) => times.slice(1, stage + 2).reduce((sum, time) => sum + time) / unit),
+    values: frames.map(
+      ({ times }) => times.slice(1, stage + 2).reduce((sum, time) => sum + time) / unit,
+    ),
   }));
   return { label: `time (${name})`, top: top / unit, series: series.reverse() };
 }
@@ -39,7 +43,11 @@ function timePlot({ frames }) {
 /** @param {Film} film @returns {Plot} */
 function contactPlot({ frames }) {
   const values = frames.map(({ contacts }) => contacts.length / 2);
-  return { label: "contacts", top: axisTop(values.reduce((a, b) => Math.max(a, b), 1)), series: [{ token: "series-8", values }] };
+  return {
+    label: "contacts",
+    top: axisTop(values.reduce((a, b) => Math.max(a, b), 1)),
+    series: [{ token: "series-8", values }],
+  };
 }
 
 export class Timeline {
@@ -71,8 +79,10 @@ export class Timeline {
   /** @param {number} index of the frame on show */
   draw(index) {
     const { clientWidth, clientHeight } = this.canvas;
+    if (!clientWidth) return;
     const look = [clientWidth, clientHeight, devicePixelRatio, colour("text")].join();
-    if (look !== this.drawnFor) this.drawBackdrop(freshPen(this.backdrop, clientWidth, clientHeight));
+    if (look !== this.drawnFor)
+      this.drawBackdrop(freshPen(this.backdrop, clientWidth, clientHeight));
     this.drawnFor = look;
     const pen = freshPen(this.canvas);
     pen.drawImage(this.backdrop, 0, 0, clientWidth, clientHeight);
@@ -83,9 +93,12 @@ export class Timeline {
   /** @param {CanvasRenderingContext2D} pen */
   drawBackdrop(pen) {
     const bottom = this.canvas.clientHeight - AXIS;
-    const edges = this.plots.length > 1 ? [MARKS, Math.round(0.62 * bottom), bottom] : [MARKS, bottom];
+    const edges =
+      this.plots.length > 1 ? [MARKS, Math.round(0.62 * bottom), bottom] : [MARKS, bottom];
     pen.textBaseline = "middle";
-    this.plots.forEach((plot, i) => this.drawPlot(pen, plot, edges[i + 1], edges[i + 1] - edges[i] - GAP));
+    this.plots.forEach((plot, i) =>
+      this.drawPlot(pen, plot, edges[i + 1], edges[i + 1] - edges[i] - GAP),
+    );
     this.drawAxis(pen, bottom);
     this.markFindings(pen);
   }
@@ -100,7 +113,10 @@ export class Timeline {
       pen.fillStyle = colour(token);
       pen.beginPath();
       for (let column = 0; column < columns; column++) {
-        const shown = values.slice(Math.floor((column * count) / columns), Math.floor(((column + 1) * count) / columns));
+        const shown = values.slice(
+          Math.floor((column * count) / columns),
+          Math.floor(((column + 1) * count) / columns),
+        );
         const tall = Math.min(1, Math.max(...shown) / top) * height;
         pen.rect(LEFT + (column / columns) * this.width, base - tall, this.width / columns, tall);
       }
@@ -121,7 +137,11 @@ export class Timeline {
     pen.fillStyle = colour("muted");
     pen.fillText("frame", 16, y + 11);
     pen.textAlign = "center";
-    for (let index = (every - (frames[0].number % every)) % every; index < frames.length; index += every) {
+    for (
+      let index = (every - (frames[0].number % every)) % every;
+      index < frames.length;
+      index += every
+    ) {
       pen.fillRect(Math.round(this.pixelOf(index)), y, 1, 4);
       pen.fillText(String(frames[index].number), this.pixelOf(index), y + 11);
     }

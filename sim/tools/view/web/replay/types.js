@@ -12,6 +12,7 @@
  * @property {number} number its place in the audit
  * @property {string} kind
  * @property {number} frame
+ * @property {number} lastFrame
  * @property {number} t
  * @property {boolean} fails
  * @property {Party[]} parties
