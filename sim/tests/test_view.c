@@ -79,6 +79,7 @@ static void test_scenes_with_little_in_them_are_drawn(void **state)
         "{}",
         "{'tiles': {'cell': 8, 'rows': ['#.#']}}",
         "{'bodies': [{'circle': 0}]}",
+        "{'bodies': [{'circle': 1e-300}, {'circle': 1e-300, 'position': [1e12, 0]}]}",
         "{'bodies': [{'circle': 1e-9, 'position': [1e9, 0], 'velocity': [1e-3, 0]}]}",
         "{'bodies': [{'capsule': {'from': [1, 1], 'to': [1, 1], 'radius': 2}, 'spin': 9}]}",
     };

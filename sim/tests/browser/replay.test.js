@@ -43,7 +43,7 @@ async function assertRedraws(page, action, what) {
 async function withReplay(words, use, options) {
   quadsweep("view", ...words, "-o", "replay.html");
   const useWhenReady = async (/** @type {Page} */ page) => {
-    await page.waitForSelector("#frame:not(:empty)");
+    await page.waitForSelector("#frame:not(:empty)", { state: "attached" });
     await use(page);
   };
   await withPage("replay.html", useWhenReady, options);
@@ -155,6 +155,7 @@ test("a level with no bodies is drawn, in a small dark window too", () => {
   save("level.json", { tiles: { cell: 16, rows: ["####", "#..#", "####"] } });
   const use = async (/** @type {Page} */ page) => {
     assert.ok(await page.evaluate(() => document.documentElement.scrollWidth <= innerWidth));
+    assert.ok(await page.locator("#playback").isHidden());
     await assertRedraws(
       page,
       () => page.getByRole("button", { name: "tiles" }).click(),

@@ -137,12 +137,14 @@ export class Painter {
     this.pen.fill();
     if (Math.min(width, height) * camera.scale < 6) return;
 
-    // Seams in the background's colour, so that cells can be counted.
-    this.use("surface", 1, 0.4);
+    // Seams are rubbed out, so that cells can be counted.
+    this.use("wall", 1, 0.4);
+    this.pen.globalCompositeOperation = "destination-out";
     for (let column = Math.max(0, Math.ceil((from.x - x) / width)); column < endColumn; column++)
       this.pen.fillRect(camera.pixelX(x + column * width), 0, 1, camera.height);
     for (let row = Math.max(0, Math.ceil((from.y - y) / height)); row < endRow; row++)
       this.pen.fillRect(0, camera.pixelY(y + row * height), camera.width, 1);
+    this.pen.globalCompositeOperation = "source-over";
   }
 
   /** @param {Box[]} boxes @param {string} token @param {number} width @param {number} alpha */
