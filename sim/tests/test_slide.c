@@ -187,6 +187,35 @@ static void nothing_squeezes_through_a_narrow_gap(void **state)
     }
 }
 
+/* Walks a body of width 16 at a corridor between two boxes and back; gives how far it got. */
+static double walk_at_corridor(const char *settings, qs_body_def walker, double width)
+{
+    qs_world *world = qs_test_world(qs_world_defaults(), settings);
+    qs_body_id id = qs_test_add(world, walker);
+    add_wall(world, qs_test_box(20, -20 - width / 2, 40, 40));
+    add_wall(world, qs_test_box(20, 20 + width / 2, 40, 40));
+    double furthest = 0;
+    for (int frame = 0; frame < 50; frame++)
+        furthest = push(world, id, (qs_vec2){3, 0}).x;
+    double back = furthest;
+    for (int frame = 0; frame < 10; frame++)
+        back = push(world, id, (qs_vec2){-0.5, 0}).x;
+    ASSERT_NEAR(back, furthest - 5, 1e-9);
+    qs_world_destroy(world);
+    return furthest;
+}
+
+static void a_corridor_admits_only_what_fits(void **state)
+{
+    (void)state;
+    for (size_t i = 0; i < 2 * QS_COUNT(motions); i++) {
+        qs_body_def walker = i % 2 ? qs_test_box(-40.5, 0, 16, 16) : qs_test_circle(-40.5, 0, 8);
+        assert_true(walk_at_corridor(motions[i / 2], walker, 15.9) < 3);
+        assert_true(walk_at_corridor(motions[i / 2], walker, 15) < 3);
+        ASSERT_NEAR(walk_at_corridor(motions[i / 2], walker, 16.001), 109.5, 1e-9);
+    }
+}
+
 /* The most contacts a body in any frame, for a crowd that chases a circling target. */
 static double peak_crowding(const char *settings)
 {
@@ -231,6 +260,7 @@ int main(void)
         cmocka_unit_test(a_shot_from_afar_stops_on_the_near_side),
         cmocka_unit_test(a_long_slide_over_seams_neither_snags_nor_sinks),
         cmocka_unit_test(nothing_squeezes_through_a_narrow_gap),
+        cmocka_unit_test(a_corridor_admits_only_what_fits),
         cmocka_unit_test(crowds_of_mixed_sizes_stay_apart),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -59,12 +59,9 @@ qs_vec2 qs_clamp_for_blockers(const qs_world *world, uint32_t body, qs_vec2 from
     return to;
 }
 
-/* A concave shape can touch in several places, and each has a normal. */
-static void push_normals(qs_world *world, const qs_shape *own, const qs_shape *blocker)
+static void push_piece_normals(qs_world *world, const qs_shape *own, const qs_shape *blocker,
+                               double least_depth)
 {
-    qs_check_memory(world, QS_PUSH(&world->normals, qs_shape_gap(own, blocker).normal));
-    if (qs_piece_count(own) == 1 && qs_piece_count(blocker) == 1)
-        return;
     for (uint32_t i = 0; i < qs_piece_count(own); i++) {
         qs_hull own_piece = qs_piece_of(own, i);
         for (uint32_t j = 0; j < qs_piece_count(blocker); j++) {
@@ -72,10 +69,18 @@ static void push_normals(qs_world *world, const qs_shape *own, const qs_shape *b
             if (qs_rects_beyond(own_piece.box, piece.box, own->radius + blocker->radius))
                 continue;
             qs_gap gap = qs_piece_gap(&own_piece, own->radius, &piece, blocker->radius);
-            if (gap.distance <= 0)
+            if (gap.distance <= -least_depth)
                 qs_check_memory(world, QS_PUSH(&world->normals, gap.normal));
         }
     }
+}
+
+/* A concave shape can touch in several places, and each has a normal. */
+static void push_normals(qs_world *world, const qs_shape *own, const qs_shape *blocker)
+{
+    qs_check_memory(world, QS_PUSH(&world->normals, qs_shape_gap(own, blocker).normal));
+    if (qs_piece_count(own) > 1 || qs_piece_count(blocker) > 1)
+        push_piece_normals(world, own, blocker, 0);
 }
 
 uint32_t qs_push_blocker_normals(qs_world *world, uint32_t body, qs_vec2 from, uint32_t moved)
@@ -97,6 +102,41 @@ uint32_t qs_push_blocker_normals(qs_world *world, uint32_t body, qs_vec2 from, u
     return (uint32_t)(world->normals.count - before);
 }
 
+static bool any_opposed(const qs_vec2 *normals, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        for (size_t j = 0; j < i; j++)
+            if (qs_dot(normals[i], normals[j]) < -0.999)
+                return true;
+    return false;
+}
+
+/* Whether the body is deep in static blockers on opposite sides. */
+static bool is_pinched(qs_world *world, uint32_t body, qs_vec2 at)
+{
+    const qs_bodies *bodies = &world->bodies;
+    qs_shape own = qs_shape_at(bodies, body, at);
+    double least_depth = 0x1p-30 * (fabs(at.x) + fabs(at.y) + bodies->extent[body]);
+    world->normals.count = 0;
+    const qs_link *link;
+    QS_EACH_LINK (link, &world->blockers, body) {
+        qs_shape blocker = qs_shape_at(bodies, link->other, bodies->position[link->other]);
+        if ((bodies->flags[link->other] & (QS_IS_ALIVE | QS_IS_STATIC)) ==
+            (QS_IS_ALIVE | QS_IS_STATIC))
+            push_piece_normals(world, &own, &blocker, least_depth);
+    }
+    return any_opposed(world->normals.items, world->normals.count);
+}
+
+/* One step can take a body into a gap that is a little too narrow, where the normals point at each
+ * other and no longer hold it back. It may then only move towards a way out that is near. */
+static bool squeezes(qs_world *world, uint32_t body, qs_vec2 from, qs_vec2 move)
+{
+    qs_vec2 way = qs_unit(move, qs_length(move));
+    return is_pinched(world, body, from) &&
+           is_pinched(world, body, qs_along(from, way, world->bodies.extent[body]));
+}
+
 qs_vec2 qs_respond(qs_world *world, uint32_t body, qs_vec2 from, qs_vec2 to, uint32_t moved)
 {
     if (world->settings.response != QS_SLIDE)
@@ -105,5 +145,8 @@ qs_vec2 qs_respond(qs_world *world, uint32_t body, qs_vec2 from, qs_vec2 to, uin
     uint32_t count = qs_push_blocker_normals(world, body, from, moved);
     qs_vec2 move = qs_sub(to, from);
     qs_vec2 slide = qs_slide_along(move, world->normals.items, count);
+    if (!qs_is_zero(slide) && any_opposed(world->normals.items, count) &&
+        squeezes(world, body, from, slide))
+        return from;
     return qs_equal(slide, move) ? to : qs_add(from, slide);
 }
