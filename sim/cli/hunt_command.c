@@ -50,7 +50,7 @@ static qs_status read_speeds(const char *text, qs_range *speeds, qs_error *error
 static qs_status read_options(qs_hunt_options *options, const qs_arguments *arguments,
                               qs_error *error)
 {
-    const char *probe = qs_option_text(arguments, "probe");
+    const char *probe = qs_option_text(arguments, "probe-radius");
     uint32_t seed = 1;
     if (arguments->operands.count > 1)
         return QS_FAIL(error, QS_INVALID, "hunt takes one scenario, not %zu",
@@ -62,7 +62,7 @@ static qs_status read_options(qs_hunt_options *options, const qs_arguments *argu
     options->probe_radius = NAN;
     if (probe && (!qs_parse_number(probe, &options->probe_radius) || options->probe_radius < 0 ||
                   options->probe_radius > largest_value))
-        return QS_FAIL(error, QS_INVALID, "--probe %.80s: expected a radius from 0 to 1e30", probe);
+        return QS_FAIL(error, QS_INVALID, "--probe-radius %.80s: expected a radius from 0 to 1e30", probe);
     return qs_read_audit_options(arguments, &options->audit, error);
 }
 
@@ -133,7 +133,7 @@ static const qs_option hunt_options[] = {
     {"trials", 0, "N", "run N trials, in place of a few seconds' worth"},
     {"speeds", 0, "MIN,MAX", "try these speeds, in units a second"},
     {"seed", 0, "N", "draw another set of trials (1)"},
-    {"probe", 0, "RADIUS", "fire circles of this radius at the walls, and keep all else still"},
+    {"probe-radius", 0, "R", "fire circles of radius R at the walls, and keep all else still"},
     QS_SHARD_OPTION,
     QS_SET_OPTION,
     QS_AUDIT_OPTIONS,
@@ -145,7 +145,7 @@ static const qs_example hunt_examples[] = {
     {"Find the speed at which a bullet starts to miss a wall",
      "scenarios/cases/thin-wall-substep.json"},
     {"Look for leaks in a level's tiles, and keep them",
-     "scenarios/cases/diagonal-wall-point.json --probe 1 --save leaks"},
+     "scenarios/cases/diagonal-wall-point.json --probe-radius 1 --save leaks"},
     {0},
 };
 

@@ -76,7 +76,7 @@ static qs_status run_job(qs_job *job, const qs_arguments *arguments, qs_run_repo
 {
     qs_run_options options = {
         .repeats = 1,
-        .vector_path = qs_option_text(arguments, "vector"),
+        .vector_path = qs_option_text(arguments, "vector-path"),
         .parts = {.timings = !qs_option_given(arguments, "no-timings"),
                   .events = qs_option_given(arguments, "events"),
                   .state = qs_option_given(arguments, "state")},
@@ -126,7 +126,7 @@ static const qs_option run_options[] = {
     {"no-timings", 0, NULL, "leave out times and machine, so that runs match byte for byte"},
     {"repeat", 0, "N", "run N times, and keep each frame's fastest"},
     {"threads", 0, "N", "share large frames among N threads; only the times change"},
-    {"vector", 0, "NAME", "use this vector path, such as portable, in place of the best"},
+    {"vector-path", 0, "NAME", "use this vector path, such as portable, in place of the best"},
     {"junit", 0, "FILE", "write the expectations as JUnit XML"},
     {"markdown", 0, "FILE", "write a summary in Markdown"},
     {"benchmark-json", 0, "FILE", "write times and work for github-action-benchmark"},

@@ -154,7 +154,7 @@ static void bad_usage(void **state)
         {"quadsweep run ok.json -o", "--output needs a value"},
         {"quadsweep run ok.json -o --events", "-o needs a value"},
         {"quadsweep run ok.json --repeat 0", "--repeat: expected a whole number"},
-        {"quadsweep run ok.json --vector abacus -o out.json", "abacus"},
+        {"quadsweep run ok.json --vector-path abacus -o out.json", "abacus"},
         {"quadsweep run ok.json --set frames", "--set frames: expected KEY=VALUE"},
         {"quadsweep run ok.json --set pipeline.motoin=discrete", "did you mean 'motion'?"},
         {"quadsweep run ok.json --set bodies.bal.angle=1", "did you mean 'ball'?"},

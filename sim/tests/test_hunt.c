@@ -43,7 +43,7 @@ static void probes_cross_a_thin_blocker_of_one_layer(void **state)
     (void)state;
     qs_save_json("in.json", "{'bodies': [{'name': 'probe', 'box': [1, 200], 'static': true,"
                             " 'layer': 'solid', 'blocks': ['solid']}]}");
-    qs_shell(1, "quadsweep hunt in.json --trials 200 --probe 0.5 --save .");
+    qs_shell(1, "quadsweep hunt in.json --trials 200 --probe-radius 0.5 --save .");
     qs_shell(1, "quadsweep run breach.json");
     qs_shell(0, "quadsweep hunt in.json --trials 200 " MEND);
 }
@@ -113,7 +113,7 @@ static void bad_requests_are_explained(void **state)
     qs_save_json("in.json", "{" DIAGONAL "}");
     qs_assert_contains(qs_shell(2, "quadsweep hunt in.json --speeds 9,1").err, "the lower first");
     qs_assert_contains(qs_shell(2, "quadsweep hunt in.json --speeds 9").err, "MIN,MAX");
-    qs_assert_contains(qs_shell(2, "quadsweep hunt in.json --probe -1").err, "a radius");
+    qs_assert_contains(qs_shell(2, "quadsweep hunt in.json --probe-radius -1").err, "a radius");
     qs_assert_contains(qs_shell(2, "quadsweep hunt in.json --save in.json").err, "in.json/");
     qs_assert_contains(qs_shell(2, "quadsweep hunt in.json --set tiles=null").err, "nothing moves");
 }

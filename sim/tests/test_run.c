@@ -44,7 +44,7 @@ static void untimed_results_are_identical(void **state)
     (void)state;
     qs_shell(0, "set -e; play() { quadsweep run \"$REPO/scenarios/horde.json\" --set frames=60 "
                 "--set expect=null --no-timings --events --state \"$@\"; }; "
-                "play -o a; play -o b --vector portable; play -o - --repeat 2 >c; "
+                "play -o a; play -o b --vector-path portable; play -o - --repeat 2 >c; "
                 "cmp a b; cmp a c; grep -q begin a; ! grep -E '\"(ns|machine)\"' a");
 }
 

@@ -168,7 +168,7 @@ test("a comparison shows intervals, ties, settings, lost pairs and what to paste
   };
   save("compared.json", {
     comparison: {},
-    missing: [2, 5],
+    missing_shards: [2, 5],
     recommendation,
     rankings: [{ scenario: "arena", variants }],
   });

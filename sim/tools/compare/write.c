@@ -127,7 +127,7 @@ qs_status qs_write_comparison(qs_output *output, const qs_comparison *comparison
     if (comparison->shard.count > 0)
         qs_write_shard(writer, comparison->shard, comparison->fingerprint);
     if (json_array_size(comparison->missing) > 0)
-        qs_write_json(writer, "missing", comparison->missing);
+        qs_write_json(writer, "missing_shards", comparison->missing);
     qs_write_json(writer, "notes", comparison->notes);
     if (comparison->rankings.count == 1)
         write_ranking(&self, comparison->rankings.items);

@@ -53,7 +53,7 @@ qs_status qs_write_hunt(qs_writer *writer, const qs_scenario *scenario,
     qs_write_pipeline(writer, "pipeline", scenario, world);
     qs_world_destroy(world);
     if (report->missing)
-        qs_write_json(writer, "missing", report->missing);
+        qs_write_json(writer, "missing_shards", report->missing);
     qs_write_count(writer, "trials", report->trials);
     qs_write_count(writer, "misses", report->misses);
     qs_write_count(writer, "skipped", report->skipped);

@@ -77,7 +77,7 @@ static const qs_form shard[] = {
 static const qs_form comparison[] = {
     {"comparison", .type = QS_FORM_OBJECT},
     {"shard", QS_FORM_OBJECT, .optional = true, .members = shard},
-    {"missing", QS_FORM_LIST, .optional = true},
+    {"missing_shards", QS_FORM_LIST, .optional = true},
     {"notes", QS_FORM_TEXTS, .optional = true},
     {"machines", QS_FORM_LIST, .optional = true, .filled = true, .members = machine},
     {"machine", QS_FORM_OBJECT, .optional = true},

@@ -5,7 +5,7 @@ import { html } from "./nodes.js";
 /** @typedef {"good" | "bad" | "plain"} Tone */
 /** @typedef {{ label: string, value: string, detail?: string }} KeyFigure */
 /** @typedef {{ [key: string]: unknown }} Settings */
-/** @typedef {{ shard?: { index: number, count: number }, missing?: number[] }} Campaign */
+/** @typedef {{ shard?: { index: number, count: number }, missing_shards?: number[] }} Campaign */
 
 /**
  * @template Row
@@ -76,7 +76,7 @@ export function note(text) {
 }
 
 /** Says so if a file holds only some of its campaign. @param {Campaign} campaign */
-export function partialWarning({ shard, missing = [] }) {
+export function partialWarning({ shard, missing_shards: missing = [] }) {
   const words = shard
     ? `This is shard ${shard.index} of ${shard.count} alone. Join the parts with quadsweep merge.`
     : missing.length > 0 &&
