@@ -48,7 +48,7 @@ bool qs_sort_field(qs_keys *keys, qs_keys *scratch, unsigned first_bit, unsigned
     if (!QS_RESERVE(scratch, count))
         return false;
     unsigned widest = bits_in(count) < WIDEST_DIGIT ? bits_in(count) + 1 : WIDEST_DIGIT;
-    unsigned digits = (bits + widest - 1) / widest;
+    unsigned digits = bits > widest ? (bits + widest - 1) / widest : 1;
     unsigned width = (bits + digits - 1) / digits;
     for (unsigned done = 0; done < bits; done += width) {
         sort_by_digit(keys->items, scratch->items, count, first_bit + done,

@@ -22,7 +22,7 @@ void qs_scan_128(const qs_columns *columns, size_t begin, size_t end, const qs_b
         for (size_t i = 0; i < length; i += 4)
             hits |= meet_four(columns, begin + i, *box) << i;
         uint32_t hit;
-        QS_EACH_BIT (hit, hits & UINT64_MAX >> (64 - length), 0) {
+        QS_EACH_BIT (hit, length < 64 ? hits & (qs_bit(length) - 1) : hits, 0) {
             batch->a[count] = slot;
             batch->b[count++] = columns->slots[begin + hit];
         }

@@ -26,7 +26,8 @@ enum {
 enum {
     QS_SPINS = 1,
     QS_STEERS = 2, /* it has a motor */
-    QS_HAS_ANGLE = 4
+    QS_HAS_ANGLE = 4,
+    QS_STOPS = 8 /* on a hit */
 };
 
 typedef enum qs_stage {
@@ -54,7 +55,7 @@ typedef struct qs_float2 {
 typedef struct qs_bodies {
     uint32_t count, capacity, holes;
     qs_body_id last_id;
-    unsigned any_flags; /* of all bodies ever added, to skip what no body needs */
+    unsigned any_flags, any_traits; /* of all bodies ever added, to skip what no body needs */
 
     /* Not a number while the body is out of play, so that it touches nothing and needs no check. */
     qs_vec2 *position;

@@ -45,6 +45,7 @@ static void set_motion(qs_world *world, uint32_t index, const qs_body_def *def)
     world->bodies.velocity[index] = def->velocity;
     world->largest_angle = qs_max(world->largest_angle, fabs(def->angle));
     world->largest_spin = qs_max(world->largest_spin, fabs(def->spin));
+    world->bodies.traits[index] |= def->on_hit == QS_HIT_STOP ? QS_STOPS : 0;
     world->any_friction |= def->friction != 1;
     world->bodies.body[index].spin = def->spin;
     world->bodies.traits[index] |= def->spin != 0 ? QS_SPINS | QS_HAS_ANGLE : 0;
@@ -105,6 +106,7 @@ static void fill(qs_world *world, uint32_t index, const qs_body_def *def, qs_cor
     }
     if (!def->is_static)
         set_motion(world, index, def);
+    bodies->any_traits |= bodies->traits[index];
 }
 
 qs_status qs_body_add(qs_world *world, const qs_body_def *def, qs_body_id *id, qs_error *error)

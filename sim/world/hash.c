@@ -9,23 +9,39 @@
 static const uint64_t SALTS[] = {0x6a09e667f3bcc909, 0xbb67ae8584caa73b, 0x3c6ef372fe94f82b,
                                  0xa54ff53a5f1d36f1, 0x510e527fade682d1, 0x9b05688c2b3e6c1f};
 
-static uint64_t bits_of(double value)
+/* The sign of a zero does not count. */
+static uint64_t bits_of(const double *value)
 {
-    value += 0.0; /* -0 becomes 0 */
     uint64_t word;
-    memcpy(&word, &value, sizeof word);
-    return word;
+    memcpy(&word, value, sizeof word);
+    return word == (uint64_t)1 << 63 ? 0 : word;
 }
 
-static uint64_t hash_body(const qs_bodies *bodies, uint32_t i)
+static uint64_t hash_motions(const qs_bodies *bodies)
 {
-    uint64_t own = qs_id_of(bodies, i) * SALTS[0];
-    uint64_t hash =
-        qs_fold(bits_of(bodies->position[i].x) ^ own, bits_of(bodies->position[i].y) ^ SALTS[1]) +
-        qs_fold(bits_of(bodies->velocity[i].x) ^ SALTS[2], bits_of(bodies->velocity[i].y) ^ own);
-    if ((bodies->traits[i] & QS_HAS_ANGLE) | (bodies->flags[i] & QS_IS_REACTIVE))
-        hash += qs_fold(bits_of(bodies->body[i].angle) ^ SALTS[3], bodies->body[i].pierce ^ own);
-    return hash;
+    const qs_vec2 *position = bodies->position;
+    const qs_vec2 *velocity = bodies->velocity;
+    const qs_body_id *id = bodies->id;
+    uint64_t sum = 0;
+    for (const uint8_t *flags = bodies->flags, *end = flags + bodies->count; flags < end;
+         flags++, position++, velocity++, id++) {
+        uint64_t own = *id * SALTS[0];
+        if (*flags & QS_IS_ALIVE)
+            sum += qs_fold(bits_of(&position->x) ^ own, bits_of(&position->y) ^ SALTS[1]) +
+                   qs_fold(bits_of(&velocity->x) ^ SALTS[2], bits_of(&velocity->y) ^ own);
+    }
+    return sum;
+}
+
+static uint64_t hash_angles_and_pierces(const qs_bodies *bodies)
+{
+    uint64_t sum = 0;
+    for (uint32_t i = 0; i < bodies->count; i++)
+        if ((bodies->flags[i] & QS_IS_ALIVE) &&
+            ((bodies->traits[i] & QS_HAS_ANGLE) | (bodies->flags[i] & QS_IS_REACTIVE)))
+            sum += qs_fold(bits_of(&bodies->body[i].angle) ^ SALTS[3],
+                           bodies->body[i].pierce ^ bodies->id[i] * SALTS[0]);
+    return sum;
 }
 
 static uint64_t hash_contacts(const qs_pairs *pairs, const qs_bodies *bodies)
@@ -43,10 +59,9 @@ static uint64_t hash_contacts(const qs_pairs *pairs, const qs_bodies *bodies)
 uint64_t qs_world_hash(const qs_world *world)
 {
     const qs_bodies *bodies = &world->bodies;
-    uint64_t states = 0;
-    for (uint32_t i = 0; i < bodies->count; i++)
-        if (bodies->flags[i] & QS_IS_ALIVE)
-            states += hash_body(bodies, i);
+    uint64_t states = bodies->count ? hash_motions(bodies) : 0;
+    if ((bodies->any_traits & QS_HAS_ANGLE) || (bodies->any_flags & QS_IS_REACTIVE))
+        states += hash_angles_and_pierces(bodies);
     uint64_t contacts = 0;
     for (int list = 0; list < QS_LIST_COUNT; list++)
         contacts += hash_contacts(&world->cache.lists[list], bodies);

@@ -24,7 +24,7 @@ static bool keeps_its_line(const qs_world *world, const qs_mover *it, int links,
 static bool may_be_met_midway(const qs_world *world, uint32_t index)
 {
     const qs_body *body = &world->bodies.body[index];
-    return world->settings.motion == QS_SWEPT || body->on_hit == QS_HIT_STOP ||
+    return world->settings.motion == QS_SWEPT || (world->bodies.traits[index] & QS_STOPS) ||
            body->on_wall == QS_WALL_STOP;
 }
 

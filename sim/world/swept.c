@@ -191,24 +191,19 @@ static void start_course(qs_world *world, uint32_t body, qs_leg *leg)
         leg->course = (uint32_t)world->sweep.courses.count - 1;
 }
 
-static bool may_stop(const qs_bodies *bodies, uint32_t body)
-{
-    return (bodies->flags[body] & QS_IS_REACTIVE) && bodies->body[body].on_hit == QS_HIT_STOP;
-}
-
 /* Only the bodies that are astray, that may be blocked or that stop on a hit can start a second
  * leg. They make up `fast`. */
 static void start_courses(qs_world *world)
 {
     qs_bodies *bodies = &world->bodies;
-    bool any = world->blocked_layers || (bodies->any_flags & QS_IS_REACTIVE);
+    bool any = world->blocked_layers || (bodies->any_traits & QS_STOPS);
     world->fast.count = 0;
     for (size_t word = 0; word < qs_words_for(bodies->count); word++) {
         uint32_t body;
         bodies->astray[word] |= bodies->spinning[word] & bodies->moving[word];
         QS_EACH_BIT (body, any ? bodies->moving[word] : bodies->astray[word], word) {
             bool deflectable = qs_has_bit(bodies->astray, body) || qs_is_blockable(world, body);
-            if (!deflectable && !may_stop(bodies, body))
+            if (!deflectable && !(bodies->traits[body] & QS_STOPS))
                 continue;
             start_first_leg(world, body);
             qs_check_memory(world, QS_PUSH(&world->fast, body));
