@@ -9,7 +9,7 @@ typedef struct campaign {
     json_t *varies, *sets, *axes;
     QS_ARRAY(qs_subject) subjects;
     QS_ARRAY(qs_race) races; /* one a subject */
-    qs_variants variants;
+    qs_variants *variants;
     qs_error *error;
 } campaign;
 
@@ -81,7 +81,7 @@ static qs_status open_subjects(campaign *self)
 
 static qs_status choose_variants(campaign *self)
 {
-    qs_variants *variants = &self->variants;
+    qs_variants *variants = self->variants;
     if (self->options->vary_count == 0)
         return qs_search_variants(self->subjects.items, self->subjects.count, variants,
                                   self->error);
@@ -111,7 +111,7 @@ static qs_status run_races(campaign *self)
                              .repeats = options->repeats,
                              .searching = options->vary_count == 0,
                              .progress = options->progress};
-        QS_TRY(qs_race_enter(&races[i], &self->variants, &ranking->tables.items[i], self->error));
+        QS_TRY(qs_race_enter(&races[i], self->variants, &ranking->tables.items[i], self->error));
     }
     for (size_t i = 0; i < self->races.count; i++) {
         QS_TRY(qs_race_warm_up(&races[i], self->error));
@@ -132,14 +132,16 @@ static qs_status conduct(campaign *self)
 
 qs_status qs_compare(const qs_compare_options *options, qs_comparison *comparison, qs_error *error)
 {
-    campaign self = {.options = options, .comparison = comparison, .error = error};
+    qs_variants variants = {0};
+    campaign self = {
+        .options = options, .variants = &variants, .comparison = comparison, .error = error};
     qs_status status = conduct(&self);
     for (size_t i = 0; i < self.races.count; i++)
         qs_race_free(&self.races.items[i]);
     for (size_t i = 0; i < self.subjects.count; i++)
         qs_subject_close(&self.subjects.items[i]);
     QS_FREE_ALL(self.races.items, self.subjects.items);
-    qs_variants_free(&self.variants);
+    qs_variants_free(&variants);
     json_decref(self.varies);
     json_decref(self.sets);
     json_decref(self.axes);
