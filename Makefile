@@ -77,14 +77,15 @@ $(STAMPS)/has-%: $(STAMPS)/flags
 	@touch $@
 
 include sim/tests/tests.mk scripts/lint.mk bench/bench.mk examples/examples.mk bench/gate/gate.mk
+include packaging/packaging.mk
 include sim/tools/view/view.mk
 
 clean: ## remove the BUILD folder
 	rm -rf $(BUILD)
 
 help: ## list these targets
-	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  make %-12s %s\n", $$1, $$2 }' \
+	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  make %-14s %s\n", $$1, $$2 }' \
 		$(filter-out %.d,$(MAKEFILE_LIST))
-	@echo 'CC, CFLAGS, CPPFLAGS, LDFLAGS and BUILD (the output folder) are honoured.'
+	@echo 'CC, CFLAGS, CPPFLAGS, LDFLAGS, BUILD (the output folder), PREFIX and DESTDIR are honoured.'
 
 -include $(OBJECTS:.o=.d)

@@ -35,6 +35,15 @@ sanitize: ## run the tests under AddressSanitizer and UndefinedBehaviorSanitizer
 	@$(MAKE) --no-print-directory test BUILD=$(BUILD)/sanitize \
 		CFLAGS=$(call quote,$(CFLAGS) -O1 -fno-omit-frame-pointer $(SANITIZERS))
 
+.PHONY: golden everywhere
+
+golden: $(PROGRAM) ## refresh the golden hashes after a change that is meant
+	@scripts/golden refresh $(call quote,$(PROGRAM))
+
+everywhere: ## check the golden hashes across compilers, optimisation, vector paths, threads and CPUs
+	@$(INSTALL_DEPS) build clang cross
+	@scripts/everywhere $(BUILD)/everywhere
+
 $(SUPPORT): $(SUPPORT_OBJECTS)
 
 # These tests make allocations fail, or count them.
