@@ -145,6 +145,25 @@ static void test_a_rounded_outline_has_the_right_area(void **state)
     free(outline.items);
 }
 
+static void assert_figure_box(qs_body_def def, double first_angle, double last_angle, qs_rect want)
+{
+    const qs_waypoint path[] = {{0, {0, 0}, first_angle}, {1, {10, 0}, last_angle}};
+    qs_rect box = qs_figure_box(&(qs_actor){.def = &def, .path = path, .path_count = 2});
+    assert_true(qs_is_zero(qs_sub(box.min, want.min)) && qs_is_zero(qs_sub(box.max, want.max)));
+}
+
+static void test_a_picture_leaves_room_for_turning_only_if_the_body_turns(void **state)
+{
+    (void)state;
+    const qs_vec2 far_off[] = {{100, 0}, {104, 0}, {100, 3}};
+    qs_body_def plank = {.shape = QS_BOX, .extent = {24, 10}, .radius = 1};
+    qs_body_def wedge = {.shape = QS_POLYGON, .points = far_off, .point_count = 3};
+    assert_figure_box(plank, 0, 0, (qs_rect){{-13, -6}, {23, 6}});
+    assert_figure_box(plank, 90, 90, (qs_rect){{-6, -13}, {16, 13}});
+    assert_figure_box(plank, 0, 90, (qs_rect){{-14, -14}, {24, 14}});
+    assert_figure_box(wedge, 90, 90, (qs_rect){{-3, 100}, {10, 104}});
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -157,6 +176,7 @@ int main(void)
         QS_SCRATCH_TEST(test_bad_requests_are_refused_and_write_nothing),
         cmocka_unit_test(test_substeps_are_worked_out_from_a_path),
         cmocka_unit_test(test_a_rounded_outline_has_the_right_area),
+        cmocka_unit_test(test_a_picture_leaves_room_for_turning_only_if_the_body_turns),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,6 +1,7 @@
 #include "tools/view/figure.h"
 
 #include "base/number.h"
+#include "base/trig.h"
 #include "base/vec.h"
 
 enum {
@@ -88,12 +89,32 @@ double qs_figure_reach(const qs_body_def *def)
     return reach + def->radius;
 }
 
+/* About the body's position. */
+static qs_rect box_at_angle(const qs_body_def *def, double angle)
+{
+    qs_vec2 turn = qs_direction(angle), half = {0, 0};
+    if (def->shape == QS_BOX)
+        half = (qs_vec2){(fabs(turn.x) * def->extent.x + fabs(turn.y) * def->extent.y) / 2,
+                         (fabs(turn.y) * def->extent.x + fabs(turn.x) * def->extent.y) / 2};
+    qs_rect box = {qs_scale(half, -1), half};
+    for (size_t i = 0; i < def->point_count; i++) {
+        qs_vec2 point = qs_rotate(def->points[i], turn);
+        box = i ? qs_rect_union(box, (qs_rect){point, point}) : (qs_rect){point, point};
+    }
+    return qs_rect_grow(box, def->radius);
+}
+
 qs_rect qs_figure_box(const qs_actor *actor)
 {
-    qs_rect box = {actor->path[0].position, actor->path[0].position};
-    for (size_t i = 1; i < actor->path_count; i++)
-        box = qs_rect_union(box, (qs_rect){actor->path[i].position, actor->path[i].position});
-    return qs_rect_grow(box, qs_figure_reach(actor->def));
+    const qs_waypoint *path = actor->path;
+    qs_rect places = {path[0].position, path[0].position};
+    bool turns = false;
+    for (size_t i = 1; i < actor->path_count; i++) {
+        places = qs_rect_union(places, (qs_rect){path[i].position, path[i].position});
+        turns |= path[i].angle != path[0].angle;
+    }
+    return turns ? qs_rect_grow(places, qs_figure_reach(actor->def))
+                 : qs_rect_sum(places, box_at_angle(actor->def, path[0].angle));
 }
 
 qs_waypoint qs_figure_pose(const qs_actor *actor, double t)
