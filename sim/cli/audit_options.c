@@ -1,30 +1,8 @@
 #include "cli/audit_options.h"
 
-#include <stdio.h>
-
 #include "base/error.h"
 #include "base/number.h"
-#include "base/words.h"
-
-static qs_status read_kinds(const char *list, unsigned *kinds, qs_error *error)
-{
-    for (;;) {
-        char word[64];
-        list += strspn(list, " ");
-        size_t length = strcspn(list, ",");
-        snprintf(word, sizeof word, "%.*s", (int)length, list);
-        int kind = qs_find_word(qs_finding_kind_names, word);
-        if (kind < 0) {
-            qs_error_set(error, "--kinds: unknown kind \"%s\"", word);
-            qs_error_suggest(error, word, qs_finding_kind_names);
-            return QS_INVALID;
-        }
-        *kinds |= 1U << kind;
-        if (list[length] == 0)
-            return QS_OK;
-        list += length + 1;
-    }
-}
+#include "tools/audit/filter.h"
 
 qs_status qs_read_audit_options(const qs_arguments *arguments, qs_audit_options *options,
                                 qs_error *error)
@@ -36,7 +14,7 @@ qs_status qs_read_audit_options(const qs_arguments *arguments, qs_audit_options 
                        "--min-depth: expected a distance of 0 or more, not \"%s\"", depth);
     qs_text_list kinds = qs_option_values(arguments, "kinds");
     for (size_t i = 0; i < kinds.count; i++)
-        QS_TRY(read_kinds(kinds.items[i], &options->kinds, error));
+        QS_TRY(qs_read_kinds(kinds.items[i], &options->kinds, error));
     qs_text_list ignore = qs_option_values(arguments, "ignore");
     options->ignore = ignore.items;
     options->ignore_count = ignore.count;

@@ -10,7 +10,7 @@
 #define QS_AUDIT_OPTIONS                                                                       \
     {"min-depth", 0, "D", "drop findings shallower than D (1e-6), but never a wall crossing"}, \
     {"kinds", 0, "A,B", "list, and fail on, only these: breach, tunnel, blind, phantom"},      \
-    {"ignore", 0, "NAME", "skip a body, spawner or layer, or a pair A:B; may be repeated"},    \
+    {"ignore", 0, "NAME", "skip a body, spawner, layer, pair A:B or kind; may be repeated"},    \
     {"lag", 0, "N", "accept reports that come up to N frames late"}
 /* clang-format on */
 

@@ -49,6 +49,10 @@ static void options_narrow_it_down(void **state)
     qs_shell(0, "quadsweep audit wall.json --ignore bullet");
     qs_shell(0, "quadsweep audit wall.json --ignore wall:shots");
     qs_shell(1, "quadsweep audit wall.json --ignore bullet:bullet");
+    qs_shell(0, "quadsweep audit wall.json --ignore tunnel,breach");
+    qs_shell(1, "quadsweep audit wall.json --ignore phantom");
+    qs_shell(0, "quadsweep run wall.json --trace t; quadsweep audit t --ignore breach");
+    qs_shell(0, "sed s/bullet/phantom/ wall.json | quadsweep audit - --ignore phantom");
 }
 
 static void bad_options_are_refused(void **state)

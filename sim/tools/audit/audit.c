@@ -30,6 +30,7 @@ qs_status qs_auditor_create(const qs_footage *footage, const qs_audit_options *o
         return QS_OUT_OF_MEMORY(error);
     (*auditor)->scene = qs_footage_scene(footage);
     (*auditor)->options = *options;
+    (*auditor)->listed_kinds = qs_listed_kinds((*auditor)->scene, options);
     cast_tiles(*auditor);
     return QS_OK;
 }

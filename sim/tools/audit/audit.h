@@ -18,7 +18,7 @@ typedef struct qs_audit_options {
     uint32_t lag;   /* how many frames late a report may come */
     unsigned kinds; /* 1 << kind for each kind to list, all of which then fail; 0 lists every kind,
                        and fails those that do by default */
-    const char *const *ignore; /* each a body's, spawner's or layer's name, or a pair "A:B" */
+    const char *const *ignore; /* each a body, spawner or layer, a pair "A:B", or kinds */
     size_t ignore_count;
     qs_name_pair only; /* if `a` is set, nothing else is looked at, which is much cheaper */
 

@@ -8,6 +8,7 @@
 struct qs_auditor {
     const qs_scene *scene;
     qs_audit_options options;
+    unsigned listed_kinds;
     const qs_frame *frame;
     qs_subjects subjects, spare_subjects;
     qs_neighbourhood neighbourhood;
@@ -63,7 +64,7 @@ void qs_settle_all(qs_auditor *auditor);
 
 static inline bool qs_lists_kind(const qs_auditor *auditor, qs_finding_kind kind)
 {
-    return auditor->options.kinds == 0 || (auditor->options.kinds >> kind & 1);
+    return auditor->listed_kinds >> kind & 1;
 }
 
 #endif

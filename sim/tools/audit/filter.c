@@ -1,5 +1,7 @@
 #include "tools/audit/filter.h"
 
+#include <stdio.h>
+
 #include "base/error.h"
 #include "base/words.h"
 #include "io/names.h"
@@ -103,10 +105,49 @@ static qs_status check_rule(const qs_scene *scene, const char *rule, qs_error *e
     return refuse(scene, unknown, error);
 }
 
+qs_status qs_read_kinds(const char *list, unsigned *kinds, qs_error *error)
+{
+    for (;;) {
+        char name[64];
+        list += strspn(list, " ");
+        size_t length = strcspn(list, ",");
+        snprintf(name, sizeof name, "%.*s", (int)length, list);
+        int kind = qs_find_word(qs_finding_kind_names, name);
+        if (kind < 0) {
+            qs_error_set(error, "--kinds: unknown kind \"%s\"", name);
+            qs_error_suggest(error, name, qs_finding_kind_names);
+            return QS_INVALID;
+        }
+        *kinds |= 1U << kind;
+        if (list[length] == 0)
+            return QS_OK;
+        list += length + 1;
+    }
+}
+
+/* None if the rule is no list of kinds, or is also a name in the scenario. */
+static unsigned kinds_in_rule(const qs_scene *scene, const char *rule)
+{
+    unsigned kinds = 0;
+    qs_error unheeded;
+    if (scene->scenario && is_known(scene, whole(rule)))
+        return 0;
+    return qs_read_kinds(rule, &kinds, &unheeded) == QS_OK ? kinds : 0;
+}
+
+unsigned qs_listed_kinds(const qs_scene *scene, const qs_audit_options *options)
+{
+    unsigned kinds = options->kinds ? options->kinds : (1U << QS_FINDING_KINDS) - 1;
+    for (size_t i = 0; i < options->ignore_count; i++)
+        kinds &= ~kinds_in_rule(scene, options->ignore[i]);
+    return kinds;
+}
+
 qs_status qs_check_ignored(const qs_scene *scene, const qs_audit_options *options, qs_error *error)
 {
     for (size_t i = 0; i < options->ignore_count && scene->scenario; i++)
-        QS_TRY(check_rule(scene, options->ignore[i], error));
+        if (!kinds_in_rule(scene, options->ignore[i]))
+            QS_TRY(check_rule(scene, options->ignore[i], error));
     return QS_OK;
 }
 

@@ -1,8 +1,14 @@
-/* Which bodies a user wants to hear about. */
+/* Which bodies and kinds of finding a user wants to hear about. */
 #ifndef QS_TOOLS_AUDIT_FILTER_H
 #define QS_TOOLS_AUDIT_FILTER_H
 
 #include "tools/audit/audit.h"
+
+/* Adds 1 << kind to *kinds for each in a list such as "tunnel,blind". */
+qs_status qs_read_kinds(const char *list, unsigned *kinds, qs_error *error);
+
+/* 1 << kind for each kind that is asked for and not ignored. */
+unsigned qs_listed_kinds(const qs_scene *scene, const qs_audit_options *options);
 
 /* Refuses a name to ignore that a scenario does not have. A trace's names are not known ahead. */
 qs_status qs_check_ignored(const qs_scene *scene, const qs_audit_options *options, qs_error *error);

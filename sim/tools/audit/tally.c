@@ -4,6 +4,7 @@
 
 #include "base/error.h"
 #include "io/pipeline.h"
+#include "tools/audit/filter.h"
 
 typedef struct clerk {
     qs_tally *tally;
@@ -62,7 +63,7 @@ static void write_head(qs_writer *writer, const qs_footage *footage,
     qs_write_count(writer, "lag", options->lag);
     qs_begin_list(writer, "kinds", QS_ONE_LINE);
     for (size_t i = 0; i < QS_FINDING_KINDS; i++)
-        if (options->kinds == 0 || (options->kinds >> i & 1))
+        if (qs_listed_kinds(scene, options) >> i & 1)
             qs_write_text(writer, NULL, qs_finding_kind_names[i]);
     qs_end(writer);
     qs_begin_list(writer, "ignore", QS_ONE_LINE);
