@@ -134,6 +134,9 @@ static void real_results_are_matched_by_name(void **state)
     assert_prints(1, "quadsweep gate three one", "platformer: missing");
     assert_prints(1, "quadsweep gate one brute", "pipeline.broadphase was quadtree, now brute");
     qs_shell(0, "quadsweep gate one brute --max-work 1e9");
+    assert_prints(0, PLAY "--set name=copy -o copy; quadsweep gate one copy",
+                  "name was horde, now copy");
+    assert_prints(1, "quadsweep run p -o other; quadsweep gate one other", "differs in frame 1");
 }
 
 static void reads_files_as_people_save_them(void **state)

@@ -94,19 +94,23 @@ static qs_status judge_pair(qs_ruling *ruling, qs_gate_limits limits, qs_error *
                                      work_counters[i], limits.max_work);
         ruling->failed |= ruling->work[i].failed;
     }
-    if (!note_changes(ruling, "pipeline", json_object_get(old->document, "pipeline"),
+    if (!note_changes(ruling, "name", json_object_get(old->document, "scenario"),
+                      json_object_get(now->document, "scenario")) ||
+        !note_changes(ruling, "pipeline", json_object_get(old->document, "pipeline"),
                       json_object_get(now->document, "pipeline")))
         return QS_OUT_OF_MEMORY(error);
     return QS_OK;
 }
 
-static qs_status add_ruling(qs_gate *gate, const char *name, qs_error *error)
+/* Either side may be NULL. */
+static qs_status add_ruling(qs_gate *gate, const qs_series *baseline, const qs_series *result,
+                            qs_error *error)
 {
-    if (!QS_PUSH(&gate->rulings, (qs_ruling){.name = name}))
+    qs_ruling blank = {
+        .name = baseline ? baseline->name : result->name, .baseline = baseline, .result = result};
+    if (!QS_PUSH(&gate->rulings, blank))
         return QS_OUT_OF_MEMORY(error);
     qs_ruling *ruling = &gate->rulings.items[gate->rulings.count - 1];
-    ruling->baseline = qs_side_find(&gate->baseline, name);
-    ruling->result = qs_side_find(&gate->result, name);
     ruling->failed = !ruling->result;
     qs_status status = QS_OK;
     if (ruling->baseline && ruling->result)
@@ -123,11 +127,16 @@ qs_status qs_gate_judge(const char *baseline, const char *result, qs_gate_limits
     *gate = (qs_gate){.limits = limits};
     QS_TRY(qs_side_load(baseline, limits.timed, &gate->baseline, error));
     QS_TRY(qs_side_load(result, limits.timed, &gate->result, error));
+    const qs_series *old = gate->baseline.series.items;
+    const qs_series *now = gate->result.series.items;
+    /* A scenario with no name takes its file's, so an edited copy is called something else. */
+    if (gate->baseline.series.count == 1 && gate->result.series.count == 1)
+        return add_ruling(gate, old, now, error);
     for (size_t i = 0; i < gate->baseline.series.count; i++)
-        QS_TRY(add_ruling(gate, gate->baseline.series.items[i].name, error));
+        QS_TRY(add_ruling(gate, &old[i], qs_side_find(&gate->result, old[i].name), error));
     for (size_t i = 0; i < gate->result.series.count; i++)
-        if (!qs_side_find(&gate->baseline, gate->result.series.items[i].name))
-            QS_TRY(add_ruling(gate, gate->result.series.items[i].name, error));
+        if (!qs_side_find(&gate->baseline, now[i].name))
+            QS_TRY(add_ruling(gate, NULL, &now[i], error));
     return QS_OK;
 }
 
