@@ -3,7 +3,7 @@
 #include <string.h>
 
 enum {
-    FIRST_COLUMN = 24
+    FIRST_COLUMN = 26
 };
 
 static void print_example(FILE *out, const qs_command *command, const qs_example *example)

@@ -7,6 +7,7 @@
 #include "tools/import/survey.h"
 
 enum {
+    LAYERS_SHOWN = 8,
     WIDEST_NAME = 40,
     RULES_SHOWN = 12 /* for each layer */
 };
@@ -220,6 +221,21 @@ static void print_part(FILE *out, const qs_layer_part *part, qs_import_request r
         print_other_rules(out, part);
 }
 
+/* The user named no layer, so may not know what else the level has. */
+static void print_left_out(FILE *out, qs_layer_parts parts)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < parts.count; i++) {
+        const qs_layer_part *part = &parts.items[i];
+        if (part->chosen || qs_survey_count(part->survey, "any") == 0 || ++count > LAYERS_SHOWN)
+            continue;
+        fputs(count == 1 ? "  left out   " : ", ", out);
+        qs_print_text(out, part->layer->path);
+    }
+    if (count > 0)
+        fprintf(out, "%s; --layer chooses the layers\n", count > LAYERS_SHOWN ? " and more" : "");
+}
+
 static void print_totals(FILE *out, const qs_walls *walls)
 {
     size_t bodies = json_array_size(walls->blockers.bodies);
@@ -244,6 +260,8 @@ void qs_print_import_summary(FILE *out, const qs_import *import, qs_import_call 
     fputc('\n', out);
     for (size_t i = 0; i < import->parts.count; i++)
         print_part(out, &import->parts.items[i], call.request);
+    if (call.request.layer_count == 0)
+        print_left_out(out, import->parts);
     print_totals(out, &import->walls);
     if (!call.output) {
         fputs("\nNothing was written; add -o level.json to save the scenario.\n", out);

@@ -98,6 +98,7 @@ static const char *hint_for(const char *message)
         {"True", "write true"},
         {"False", "write false"},
         {"`", "remove the Markdown fence around the JSON"},
+        {"<", "this is not JSON; for a Tiled map, use quadsweep import"},
         {"#", "a comment starts with //"},
         {"/", "a comment is // to the end of the line, or between /* and */"},
     };

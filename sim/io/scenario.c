@@ -75,9 +75,27 @@ static qs_status read_world(qs_scenario *scenario, const qs_field *root)
     return status;
 }
 
+/* For these slips, a list of the keys that exist would be no help. */
+static qs_status refuse_strays(qs_field root)
+{
+    if (qs_has(&root, "scenario") && qs_has(&root, "summary"))
+        return QS_REFUSE(root, "is the output of a command; give the scenario that it came from");
+    if (qs_has(&root, "tiledversion") || qs_has(&root, "tilesets") || qs_has(&root, "jsonVersion"))
+        return QS_REFUSE(root, "is a level; make a scenario of it with quadsweep import");
+    for (size_t i = 0; qs_setting_at(i); i++) {
+        const char *setting = qs_setting_at(i)->name;
+        int length = (int)strcspn(setting, ".");
+        if (json_object_getn(root.value, setting, (size_t)length))
+            return QS_REFUSE(root, "unknown key \"%.*s\"; did you mean \"pipeline.%.*s\"?", length,
+                             setting, length, setting);
+    }
+    return QS_OK;
+}
+
 static qs_status read_scenario(qs_scenario *scenario, qs_field root)
 {
     QS_TRY(qs_check_format(qs_member(&root, "format")));
+    QS_TRY(refuse_strays(root));
     QS_TRY(qs_read_object(root, qs_scenario_keys));
     QS_TRY(read_labels(scenario, &root));
     QS_TRY(read_run(scenario, &root));

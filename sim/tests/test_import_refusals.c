@@ -31,7 +31,7 @@ static void only_a_plain_choice_is_made(void **state)
 {
     (void)state;
     qs_assert_contains(attempt(0, MAP(LAYER("Sky", "1,1") LAYER("collision", "0,1")), "").out,
-                       "collision: 1 tile");
+                       "collision: 1 tile\n  left out   Sky;");
     refused(MAP(LAYER("Walls", "1,0") LAYER("Collision", "0,1")), "", "not plain");
     refused(MAP(LAYER("Floor and all", "1,2")), "", "not plain");
     refused(MAP(LAYER("a", "0,0")), "", "every layer is empty");
