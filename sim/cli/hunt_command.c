@@ -36,13 +36,13 @@ static qs_status read_speeds(const char *text, qs_range *speeds, qs_error *error
         return QS_OK;
     size_t length = strcspn(text, ",");
     snprintf(low, sizeof low, "%.*s", (int)length, text);
-    const char *high = text + length + strspn(text + length, ", ");
+    const char *high = text[length] ? text + length + strspn(text + length, ", ") : low;
     if (length >= sizeof low || !qs_parse_number(low, &speeds->min) ||
         !qs_parse_number(high, &speeds->max) || speeds->min < smallest_speed ||
         speeds->min > speeds->max || speeds->max > largest_value)
         return QS_FAIL(error, QS_INVALID,
-                       "--speeds %.80s: expected MIN,MAX, as in 100,5000: two speeds from 1e-30 to "
-                       "1e30, the lower first",
+                       "--speeds %.80s: expected one speed, or MIN,MAX as in 100,5000: from 1e-30 "
+                       "to 1e30, the lower first",
                        text);
     return QS_OK;
 }
@@ -131,7 +131,7 @@ static const qs_option hunt_options[] = {
     QS_OUTPUT_OPTION,
     {"save", 0, "DIR", "save a shrunk case of each kind, as DIR/KIND.json"},
     {"trials", 0, "N", "run N trials, in place of a few seconds' worth"},
-    {"speeds", 0, "MIN,MAX", "try these speeds, in units a second"},
+    {"speeds", 0, "MIN,MAX", "try this range of speeds, or one speed, in units a second"},
     {"seed", 0, "N", "draw another set of trials (1)"},
     {"probe-radius", 0, "R", "fire circles of radius R at the walls, and keep all else still"},
     QS_SHARD_OPTION,

@@ -67,6 +67,8 @@ static void the_lowest_speed_is_near_the_threshold(void **state)
     qs_assert_json(result, "cases.0.scenario.frames", "1");
     json_decref(result);
     qs_shell(0, "quadsweep hunt in.json --trials 200 --speeds 10,479");
+    qs_assert_contains(qs_shell(0, "quadsweep hunt in.json --trials 20 --speeds 479 -o -").out,
+                       "[479, 479]");
     qs_shell(0, "quadsweep hunt in.json --trials 200 --kinds phantom");
     qs_shell(0, "quadsweep hunt in.json --trials 1000 -o - | cmp - out.json");
     qs_shell(1, "quadsweep hunt in.json --trials 1000 --seed 2 -o - | grep -v seed >two;"
@@ -112,7 +114,7 @@ static void bad_requests_are_explained(void **state)
     (void)state;
     qs_save_json("in.json", "{" DIAGONAL "}");
     qs_assert_contains(qs_shell(2, "quadsweep hunt in.json --speeds 9,1").err, "the lower first");
-    qs_assert_contains(qs_shell(2, "quadsweep hunt in.json --speeds 9").err, "MIN,MAX");
+    qs_assert_contains(qs_shell(2, "quadsweep hunt in.json --speeds 9,").err, "MIN,MAX");
     qs_assert_contains(qs_shell(2, "quadsweep hunt in.json --probe-radius -1").err, "a radius");
     qs_assert_contains(qs_shell(2, "quadsweep hunt in.json --save in.json").err, "in.json/");
     qs_assert_contains(qs_shell(2, "quadsweep hunt in.json --set tiles=null").err, "nothing moves");
