@@ -62,7 +62,8 @@ static qs_status read_options(qs_hunt_options *options, const qs_arguments *argu
     options->probe_radius = NAN;
     if (probe && (!qs_parse_number(probe, &options->probe_radius) || options->probe_radius < 0 ||
                   options->probe_radius > largest_value))
-        return QS_FAIL(error, QS_INVALID, "--probe-radius %.80s: expected a radius from 0 to 1e30", probe);
+        return QS_FAIL(error, QS_INVALID, "--probe-radius %.80s: expected a radius from 0 to 1e30",
+                       probe);
     return qs_read_audit_options(arguments, &options->audit, error);
 }
 

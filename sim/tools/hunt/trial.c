@@ -96,10 +96,10 @@ qs_status qs_trial_maker_init(qs_trial_maker *maker, const qs_scenario *scenario
         return QS_OK;
     size_t walls = maker->ground.shores.count + maker->ground.blockers.count;
     if (walls == 0)
-        return QS_FAIL(error, QS_INVALID,
-                       "%s: %sthere are no tiles or static blockers to fire probes at; %s",
-                       scenario->source, maker->own_speed > 0 ? "" : "nothing moves, and ",
-                       maker->own_speed > 0 ? "leave out --probe-radius" : "give a body a \"velocity\"");
+        return QS_FAIL(
+            error, QS_INVALID, "%s: %sthere are no tiles or static blockers to fire probes at; %s",
+            scenario->source, maker->own_speed > 0 ? "" : "nothing moves, and ",
+            maker->own_speed > 0 ? "leave out --probe-radius" : "give a body a \"velocity\"");
     maker->probes = walls / WALLS_A_PROBE < MOST_PROBES ? 1 + walls / WALLS_A_PROBE : MOST_PROBES;
     maker->probe_radius = isnan(probe_radius) ? maker->ground.scale / 16 : probe_radius;
     maker->own_speed = maker->ground.scale * scenario->tick_rate;
