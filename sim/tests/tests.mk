@@ -16,6 +16,7 @@ TESTS := $(filter $(foreach name,$(ONLY),%/$(name) %/test_$(name) %/test_$(name)
 endif
 
 SANITIZERS := -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all
+SANITIZED_FLAGS = $(CFLAGS) -O1 -fno-omit-frame-pointer $(SANITIZERS)
 
 .PHONY: test test-programs shots sanitize
 
@@ -33,7 +34,7 @@ shots: $(BUILD)/tests/test_shots ## audit a million random shots under swept mot
 
 sanitize: ## run the tests under AddressSanitizer and UndefinedBehaviorSanitizer
 	@$(MAKE) --no-print-directory test BUILD=$(BUILD)/sanitize \
-		CFLAGS=$(call quote,$(CFLAGS) -O1 -fno-omit-frame-pointer $(SANITIZERS))
+		CFLAGS=$(call quote,$(SANITIZED_FLAGS))
 
 .PHONY: golden everywhere
 

@@ -1,0 +1,38 @@
+/* A result is gated against itself. It, or a comparison, hunt or gate, is made into a report. */
+#include "tests/fuzz/fuzz.h"
+#include "tools/gate/gate.h"
+#include "tools/view/view.h"
+
+static void gate_against_itself(const char *path, bool timed)
+{
+    qs_error error = {0};
+    qs_gate gate = {0};
+    qs_gate_limits limits = {.max_slowdown = 1, .timed = timed};
+    if (qs_fuzz_accepted(qs_gate_judge(path, path, limits, &gate, &error), &error)) {
+        qs_fuzz_require(gate.failures == 0, "a result passes a gate against itself", "");
+        qs_writer writer = {.output = qs_fuzz_output()};
+        qs_gate_write(&writer, &gate);
+        qs_output_close(writer.output);
+    }
+    qs_gate_free(&gate);
+}
+
+static void report(const char *path)
+{
+    qs_error error = {0};
+    const qs_view_kind *kind = NULL;
+    if (!qs_fuzz_accepted(qs_find_view_kind(path, &kind, &error), &error) || !kind->key)
+        return;
+    qs_view_request request = {.path = path, .output = qs_fuzz_output()};
+    qs_view_notes notes = {0};
+    qs_fuzz_accepted(kind->write(&request, &notes, &error), &error);
+    qs_output_close(request.output);
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+    const char *path = qs_fuzz_file(data, size);
+    gate_against_itself(path, size % 2 == 1);
+    report(path);
+    return 0;
+}
