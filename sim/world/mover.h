@@ -15,6 +15,7 @@ typedef struct qs_mover {
     qs_xy from, move;
     qs_area bounds, room;
     double speed; /* the longer side of the move */
+    double skin_allowance;
     bool fast, slides;
 } qs_mover;
 
@@ -44,6 +45,7 @@ QS_INLINE qs_mover qs_mover_at(const qs_world *world, uint32_t body)
     qs_xy sides = qs_xy_abs(it.move);
     it.speed = qs_max(sides[0], sides[1]);
     it.fast = sides[0] + sides[1] > world->settings.step;
+    it.skin_allowance = world->skin_allowance;
     it.slides = world->settings.response == QS_SLIDE && qs_is_blockable(world, body);
     return it;
 }
@@ -65,7 +67,7 @@ QS_INLINE qs_area qs_places_during(const qs_mover *it, double first, double last
     if (it->slides) {
         /* A slide is at right angles to what it loses, so it stays in the circle on the move. */
         qs_xy middle = it->from + it->move * 0.5;
-        double radius = qs_min(qs_length(qs_xy_vec2(it->move)) / 2, it->speed);
+        double radius = qs_min(qs_length(qs_xy_vec2(it->move)) / 2, it->speed) + it->skin_allowance;
         places = (qs_area){qs_xy_min(places.min, middle - radius),
                            qs_xy_max(places.max, middle + radius)};
     }

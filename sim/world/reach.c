@@ -47,8 +47,19 @@ QS_INLINE void refit(const qs_world *world, const qs_mover *it)
     bodies->leash_max[it->body] = (qs_float2){leash[2], leash[3]};
 }
 
+/* A slider is pushed out to a blocker's skin (legs.h), which for a vast blocker is more than the
+ * slider's own pad. This is two skins for each leg that it can take. */
+static void allow_for_skin(qs_world *world, uint32_t blocker)
+{
+    qs_vec2 at = world->bodies.position[blocker];
+    double size = fabs(at.x) + fabs(at.y) + world->bodies.extent[blocker];
+    world->skin_allowance = qs_max(world->skin_allowance, qs_min(0x1p-33 * size, 1e300));
+}
+
 void qs_fit_static(qs_world *world, uint32_t body)
 {
+    if (world->settings.motion == QS_SWEPT && (world->bodies.flags[body] & QS_IS_BLOCKER))
+        allow_for_skin(world, body);
     qs_mover it = qs_mover_at(world, body);
     world->bodies.box[body] = qs_tight_box(world, &it, (qs_area){it.from, it.from});
 }
