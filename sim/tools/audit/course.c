@@ -6,7 +6,8 @@ enum {
     DEGREES_A_SAMPLE = 2, /* turning shapes that part for less than this stay in one meeting */
     MOST_SAMPLES = 720,
     FREE_SPLITS = 256, /* after these, a search settles for less and less precision */
-    SPLITS_A_DOUBLING = 64
+    SPLITS_A_DOUBLING = 64,
+    SPLITS_A_STRETCH = 1 << 15 /* after these, it does so with every split */
 };
 
 static qs_waypoint between_waypoints(const qs_waypoint *next, double t)
@@ -124,7 +125,8 @@ static double first_touch(search *hunt, double from, double to)
     double end = qs_blend(from, to, near->items[near->count - 1].to);
     if (!(error > hunt->precision))
         return start;
-    if (++hunt->splits > FREE_SPLITS && hunt->splits % SPLITS_A_DOUBLING == 0)
+    if (++hunt->course->splits > SPLITS_A_STRETCH ||
+        (++hunt->splits > FREE_SPLITS && hunt->splits % SPLITS_A_DOUBLING == 0))
         hunt->precision *= 2;
     double found = first_touch(hunt, start, (start + end) / 2);
     return isnan(found) ? first_touch(hunt, (start + end) / 2, end) : found;
@@ -156,6 +158,7 @@ static void add_turning_times(qs_course *course, const qs_stretch *stretch, doub
 {
     double step = qs_max(DEGREES_A_SAMPLE / qs_stretch_turn(stretch), 1.0 / MOST_SAMPLES);
     double apart = 0;
+    course->splits = 0;
     while (apart < 1) {
         bool at_once = apart == 0 && touches_at(course, stretch, 0, margin);
         double start = at_once ? 0 : find_touch(course, stretch, margin, apart, 1);

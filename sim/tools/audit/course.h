@@ -23,6 +23,7 @@ typedef struct qs_course {
     qs_silhouette *shapes[2];
     double rounding; /* distances below this are noise */
     qs_stretches stretches;
+    unsigned splits;   /* made so far in searching one stretch that turns */
     qs_spells scratch; /* its `failed` stands for the whole course */
 } qs_course;
 
