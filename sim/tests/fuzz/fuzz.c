@@ -4,7 +4,6 @@
 #include <unistd.h>
 
 #include "io/files.h"
-#include "tools/audit/tally.h"
 
 void qs_fuzz_require(bool holds, const char *promise, const char *detail)
 {
@@ -42,17 +41,6 @@ qs_output *qs_fuzz_output(void)
     qs_fuzz_require(qs_output_open("/dev/null", &output, &error) == QS_OK,
                     "there is room for a temporary file", error.message);
     return output;
-}
-
-qs_status qs_fuzz_audit(qs_footage *footage, size_t choice, qs_error *error)
-{
-    qs_audit_options options = qs_audit_defaults();
-    options.lag = (uint32_t)(choice % 3);
-    qs_writer writer = {.output = qs_fuzz_output()};
-    qs_tally tally;
-    qs_status status = qs_tally_audit(footage, options, &writer, (qs_progress){0}, &tally, error);
-    qs_output_close(writer.output);
-    return status;
 }
 
 static void play_level(json_t *document, size_t choice)

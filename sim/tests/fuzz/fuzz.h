@@ -6,6 +6,9 @@
 #include "io/output.h"
 #include "tools/import/import.h"
 
+/* In one frame. Sweeping and auditing take time for each turn, so further turns are left alone. */
+#define QS_FUZZ_MOST_DEGREES 1000
+
 /* Each fuzz_*.c defines this. */
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 

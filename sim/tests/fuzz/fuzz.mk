@@ -5,16 +5,19 @@ FUZZ_NAMES := $(patsubst $(FUZZ)/fuzz_%.c,%,$(sort $(wildcard $(FUZZ)/fuzz_*.c))
 FUZZ_CHOSEN = $(or $(filter $(or $(ONLY),%),$(FUZZ_NAMES)),\
 	$(error no fuzz target is named "$(ONLY)"; there are: $(FUZZ_NAMES)))
 FUZZ_PARTS := $(BUILD)/obj/$(FUZZ)
-FUZZ_SHARED := $(FUZZ_PARTS)/fuzz.o $(FUZZ_PARTS)/play.o $(TOOLS) $(LIBRARY)
+FUZZ_SHARED := $(addprefix $(FUZZ_PARTS)/,fuzz.o play.o audit.o) $(TOOLS) $(LIBRARY)
 OBJECTS_OF_FUZZ := $(call objects,$(FUZZ))
 -include $(OBJECTS_OF_FUZZ:.o=.d)
+
+# Tracing comparisons slows the geometry down, and the dictionaries hold the words that it would find.
+COVERAGE := -fsanitize=fuzzer-no-link -fno-sanitize-coverage=trace-cmp
 
 .PHONY: fuzz fuzz-replay
 
 fuzz: ## fuzz every reader, for SECONDS (600) each; ONLY=name picks one
 	@$(INSTALL_DEPS) build clang fuzz
 	@$(MAKE) -s $(IN_PARALLEL) BUILD=$(BUILD)/fuzz CC=clang \
-		CFLAGS=$(call quote,$(SANITIZED_FLAGS) -fsanitize=fuzzer-no-link) \
+		CFLAGS=$(call quote,$(SANITIZED_FLAGS) $(COVERAGE)) \
 		$(FUZZ_CHOSEN:%=$(BUILD)/fuzz/fuzzers/%)
 	@scripts/fuzz $(BUILD)/fuzz $(or $(SECONDS),600) $(FUZZ_CHOSEN)
 

@@ -1,5 +1,6 @@
 /* Plays whatever scenario a fuzzer comes up with, cut down so that it takes little time. */
 #include <math.h>
+#include <strings.h>
 
 #include "base/number.h"
 #include "base/vec.h"
@@ -37,7 +38,7 @@ static double size_of(qs_vec2 vector)
 }
 
 typedef struct extremes {
-    double speed, acceleration, friction;
+    double speed, acceleration, friction, spin, seconds;
 } extremes;
 
 static void consider(extremes *most, const qs_body_def *def, double added_speed)
@@ -45,15 +46,14 @@ static void consider(extremes *most, const qs_body_def *def, double added_speed)
     most->speed = fmax(most->speed, size_of(def->velocity) + fabs(def->chase_speed) + added_speed);
     most->acceleration = fmax(most->acceleration, size_of(def->acceleration));
     most->friction = fmax(most->friction, fabs(def->friction));
+    most->spin = fmax(most->spin, fabs(def->spin));
 }
 
-/* Roughly the furthest that any body can go in one frame. */
-static double longest_move(const qs_scenario *scenario)
+static extremes extremes_of(const qs_scenario *scenario)
 {
-    extremes most = {.friction = 1};
-    double seconds = 1 / scenario->tick_rate;
+    extremes most = {.friction = 1, .seconds = 1 / scenario->tick_rate};
     for (size_t i = 0; i < scenario->hitches.count; i++)
-        seconds = fmax(seconds, scenario->hitches.items[i].seconds);
+        most.seconds = fmax(most.seconds, scenario->hitches.items[i].seconds);
     for (size_t i = 0; i < scenario->bodies.count; i++)
         consider(&most, &scenario->bodies.items[i].def, 0);
     for (size_t i = 0; i < scenario->spawners.count; i++) {
@@ -66,23 +66,28 @@ static double longest_move(const qs_scenario *scenario)
                  &(qs_body_def){.velocity = input->velocity, .acceleration = input->acceleration},
                  0);
     }
-    return (most.speed + most.acceleration * seconds * scenario->frames) * seconds *
-           pow(most.friction, scenario->frames - 1);
+    return most;
+}
+
+/* "" if the scenario does not give it. */
+static const char *setting_of(const qs_scenario *scenario, const char *name)
+{
+    for (size_t i = 0; i < scenario->settings.count; i++)
+        if (strcmp(scenario->settings.items[i].name, name) == 0)
+            return scenario->settings.items[i].value;
+    return "";
 }
 
 /* Longer steps, and not lower speeds, so that extreme speeds still reach the engine. */
-static void limit_substeps(excerpt *cut)
+static void limit_substeps(excerpt *cut, extremes most)
 {
     const qs_scenario *scenario = &cut->scenario;
-    double step =
-        scenario->tiles.cells ? qs_min(scenario->tiles.size.x, scenario->tiles.size.y) : 16;
-    for (size_t i = 0; i < scenario->settings.count; i++) {
-        double given = 0;
-        if (strcmp(cut->settings[i].name, "step") == 0 &&
-            qs_parse_number(cut->settings[i].value, &given))
-            step = given;
-    }
-    double needed = fmin(longest_move(scenario) / MOST_SUBSTEPS, 1e300);
+    double step = 0;
+    if (!qs_parse_number(setting_of(scenario, "step"), &step))
+        step = scenario->tiles.cells ? qs_min(scenario->tiles.size.x, scenario->tiles.size.y) : 16;
+    double longest_move = (most.speed + most.acceleration * most.seconds * scenario->frames) *
+                          most.seconds * pow(most.friction, scenario->frames - 1);
+    double needed = fmin(longest_move / MOST_SUBSTEPS, 1e300);
     if (needed <= step)
         return;
     qs_format_real(fmax(needed, 1e-100), cut->step);
@@ -106,8 +111,10 @@ static bool cut_down(const qs_scenario *whole, excerpt *cut)
     }
     for (size_t i = 0; i < whole->settings.count; i++)
         cut->settings[i] = whole->settings.items[i];
-    limit_substeps(cut);
-    return true;
+    extremes most = extremes_of(whole);
+    limit_substeps(cut, most);
+    return most.spin * most.seconds <= QS_FUZZ_MOST_DEGREES ||
+           strcasecmp(setting_of(whole, "motion"), "swept") != 0;
 }
 
 /* Leaves zero for a frame that was not played. */

@@ -1,0 +1,61 @@
+/* Audits footage, and puts each finding into words and JSON. */
+#include <math.h>
+
+#include "tests/fuzz/fuzz.h"
+#include "tools/audit/audit.h"
+
+typedef struct clerk {
+    qs_writer writer;
+    const qs_scenario *scenario;
+} clerk;
+
+static bool report(void *context, const qs_finding *finding)
+{
+    clerk *desk = context;
+    qs_write_finding(&desk->writer, NULL, finding);
+    qs_fuzz_require(qs_describe_finding(finding).text[0] &&
+                        qs_advise(finding, desk->scenario).text[0],
+                    "a finding comes with words and advice", "");
+    return true;
+}
+
+static bool turns_too_far(const qs_frame *frame)
+{
+    for (size_t i = 0; i < frame->actor_count; i++) {
+        const qs_actor *actor = &frame->actors[i];
+        for (size_t k = 1; k < actor->path_count; k++)
+            if (fabs(actor->path[k].angle - actor->path[0].angle) > QS_FUZZ_MOST_DEGREES)
+                return true;
+    }
+    return false;
+}
+
+static qs_status feed(qs_auditor *auditor, qs_footage *footage, qs_error *error)
+{
+    for (;;) {
+        const qs_frame *frame = NULL;
+        QS_TRY(qs_footage_next(footage, &frame, error));
+        if (!frame)
+            return qs_auditor_finish(auditor, error);
+        if (turns_too_far(frame))
+            return QS_FAIL(error, QS_LIMIT, "a body turns too far for a quick audit");
+        QS_TRY(qs_auditor_feed(auditor, frame, error));
+    }
+}
+
+qs_status qs_fuzz_audit(qs_footage *footage, size_t choice, qs_error *error)
+{
+    clerk desk = {{.output = qs_fuzz_output()}, qs_footage_scene(footage)->scenario};
+    qs_begin_list(&desk.writer, NULL, QS_ONE_LINE);
+    qs_audit_options options = qs_audit_defaults();
+    options.lag = (uint32_t)(choice % 3);
+    options.found = report;
+    options.context = &desk;
+    qs_auditor *auditor = NULL;
+    qs_status status = qs_auditor_create(footage, &options, &auditor, error);
+    if (status == QS_OK)
+        status = feed(auditor, footage, error);
+    qs_auditor_destroy(auditor);
+    qs_output_close(desk.writer.output);
+    return status;
+}
