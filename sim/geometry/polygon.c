@@ -5,6 +5,7 @@
 
 #include "base/error.h"
 #include "geometry/orient.h"
+#include "geometry/runs.h"
 
 /* ---- Cleaning ---- */
 
@@ -50,22 +51,42 @@ static bool has_area(const qs_vec2 *points, uint32_t count)
     return false;
 }
 
+/* The first later edge that meets this one, other than its neighbours; or 0. */
+static uint32_t find_crossing(const qs_runs *runs, const qs_vec2 *points, uint32_t edge)
+{
+    uint32_t count = runs->edges;
+    qs_vec2 a = points[edge];
+    qs_vec2 b = points[edge + 1];
+    qs_rect box = qs_rect_between(a, b);
+    for (uint32_t i = edge + 2, end; (end = qs_runs_next(runs, (qs_vec2[]){a, b, a}, &i)) > i;) {
+        for (; i < end; i++) {
+            qs_vec2 c = points[i];
+            qs_vec2 d = points[i + 1 < count ? i + 1 : 0];
+            if (qs_rects_meet(box, qs_rect_between(c, d)) && (edge > 0 || i + 1 < count) &&
+                qs_segments_meet(a, b, c, d))
+                return i;
+        }
+    }
+    return 0;
+}
+
 static qs_status check_simple(const qs_vec2 *points, uint32_t count, qs_error *error)
 {
-    for (uint32_t i = 0; i + 2 < count; i++) {
-        qs_vec2 a = points[i];
-        qs_vec2 b = points[i + 1];
-        qs_rect box = qs_rect_between(a, b);
-        for (uint32_t j = i + 2; j < count - (i == 0); j++) {
-            qs_vec2 c = points[j];
-            qs_vec2 d = points[j + 1 < count ? j + 1 : 0];
-            if (qs_rects_meet(box, qs_rect_between(c, d)) && qs_segments_meet(a, b, c, d))
-                return QS_FAIL(error, QS_INVALID,
-                               "the polygon crosses or touches itself: the edge from [%g, %g] to "
-                               "[%g, %g] meets the edge from [%g, %g] to [%g, %g]; list the "
-                               "vertices in order around the outline",
-                               a.x, a.y, b.x, b.y, c.x, c.y, d.x, d.y);
-        }
+    qs_runs runs;
+    qs_runs_build(&runs, points, count);
+    for (uint32_t edge = 0; edge + 2 < count; edge++) {
+        uint32_t other = find_crossing(&runs, points, edge);
+        if (other == 0)
+            continue;
+        qs_vec2 a = points[edge];
+        qs_vec2 b = points[edge + 1];
+        qs_vec2 c = points[other];
+        qs_vec2 d = points[(other + 1) % count];
+        return QS_FAIL(error, QS_INVALID,
+                       "the polygon crosses or touches itself: the edge from [%g, %g] to "
+                       "[%g, %g] meets the edge from [%g, %g] to [%g, %g]; list the "
+                       "vertices in order around the outline",
+                       a.x, a.y, b.x, b.y, c.x, c.y, d.x, d.y);
     }
     return QS_OK;
 }
@@ -113,7 +134,14 @@ typedef struct ring {
     const qs_vec2 *points;
     uint32_t *before, *after;
     uint32_t count;
+    const qs_runs *runs;
 } ring;
+
+/* A clipped vertex keeps its links, but nothing links back to it. */
+static bool is_left(const ring *left, uint32_t vertex)
+{
+    return left->after[left->before[vertex]] == vertex;
+}
 
 static bool is_ear(const ring *left, uint32_t tip)
 {
@@ -123,11 +151,14 @@ static bool is_ear(const ring *left, uint32_t tip)
     if (left->count < 3 || qs_orient(a, b, c) <= 0)
         return false;
     qs_rect box = qs_rect_union(qs_rect_between(a, b), (qs_rect){c, c});
-    for (uint32_t i = left->after[left->after[tip]]; i != left->before[tip]; i = left->after[i]) {
-        qs_vec2 p = left->points[i];
-        if (qs_rects_meet(box, (qs_rect){p, p}) && qs_orient(a, b, p) >= 0 &&
-            qs_orient(b, c, p) >= 0 && qs_orient(c, a, p) >= 0)
-            return false;
+    for (uint32_t i = 0, end; (end = qs_runs_next(left->runs, (qs_vec2[]){a, b, c}, &i)) > i;) {
+        for (; i < end; i++) {
+            qs_vec2 p = left->points[i];
+            bool is_corner = i == left->before[tip] || i == tip || i == left->after[tip];
+            if (qs_rects_meet(box, (qs_rect){p, p}) && !is_corner && is_left(left, i) &&
+                qs_orient(a, b, p) >= 0 && qs_orient(b, c, p) >= 0 && qs_orient(c, a, p) >= 0)
+                return false;
+        }
     }
     return true;
 }
@@ -165,7 +196,9 @@ bool qs_polygon_split(const qs_vec2 *points, uint32_t count, qs_split *split)
     if (!memory)
         return false;
     *split = (qs_split){.corners = memory, .sizes = memory + 3 * n};
-    ring left = {points, memory + 4 * n, memory + 5 * n, count};
+    qs_runs runs;
+    qs_runs_build(&runs, points, count);
+    ring left = {points, memory + 4 * n, memory + 5 * n, count, &runs};
     for (uint32_t i = 0; i < count; i++) {
         left.before[i] = (i + count - 1) % count;
         left.after[i] = (i + 1) % count;
