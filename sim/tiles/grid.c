@@ -6,7 +6,8 @@
 #include "base/error.h"
 
 enum {
-    MOST_CELLS = 1 << 28
+    MOST_CELLS = 1 << 28,
+    MOST_CELLS_TO_SCAN = 1 << 14
 };
 
 qs_status qs_grid_create(const qs_world_def *def, qs_grid *grid, qs_error *error)
@@ -55,6 +56,9 @@ bool qs_grid_near(const qs_grid *grid, qs_rect rect, double cells)
 {
     qs_span columns = span_near(grid, QS_X, rect, cells);
     qs_span rows = span_near(grid, QS_Y, rect, cells);
+    /* The wall tests that this would spare look only at a body's edges, and so cost less. */
+    if ((int64_t)(columns.last - columns.first) * (rows.last - rows.first) > MOST_CELLS_TO_SCAN)
+        return true;
     for (int32_t row = rows.first; row <= rows.last; row++)
         if (qs_grid_blocks(grid, QS_Y, row, columns))
             return true;
