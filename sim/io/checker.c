@@ -6,6 +6,8 @@
 #include "base/error.h"
 #include "base/number.h"
 #include "base/vec.h"
+#include "io/agenda.h"
+#include "io/pair_index.h"
 
 /* A sentence is built in a qs_error, which appends safely. */
 typedef qs_error sentence;
@@ -25,6 +27,8 @@ struct qs_checker {
     uint64_t frame;
     watch *watches;
     qs_verdict *verdicts;
+    qs_agenda agenda;    /* when each watch next needs a look */
+    qs_pair_index pairs; /* the watches that a contact may settle */
 };
 
 /* ---- Words ---- */
@@ -91,18 +95,6 @@ static bool settle(const qs_checker *checker, watch *item, const char *instead)
     return verdict->instead != NULL;
 }
 
-static bool covers(qs_body_ref name, qs_body_ref body)
-{
-    return name.spawner == body.spawner && (name.number == 0 || name.number == body.number);
-}
-
-static bool concerns(const qs_checker *checker, const qs_body_ref *pair, const qs_event *event)
-{
-    qs_body_ref a = qs_player_ref(checker->player, event->a);
-    qs_body_ref b = qs_player_ref(checker->player, event->b);
-    return (covers(pair[0], a) && covers(pair[1], b)) || (covers(pair[0], b) && covers(pair[1], a));
-}
-
 static bool judge_first_contact(const qs_checker *checker, watch *item, const qs_event *event)
 {
     const qs_expectation *wanted = item->expectation;
@@ -121,17 +113,26 @@ static bool judge_first_contact(const qs_checker *checker, watch *item, const qs
     return settle(checker, item, text.message);
 }
 
-static bool watch_pair(const qs_checker *checker, watch *item)
+static bool judge_contacts(qs_checker *checker)
 {
     size_t count = 0;
     const qs_event *events = qs_world_events(qs_player_world(checker->player), &count);
-    for (size_t i = 0; i < count; i++)
-        if (events[i].type == QS_BEGIN && concerns(checker, item->expectation->bodies, &events[i]))
-            return judge_first_contact(checker, item, &events[i]);
-    if (checker->frame < checker->scenario->frames)
-        return true;
+    for (size_t i = 0; i < count && checker->pairs.waiting > 0; i++) {
+        if (events[i].type != QS_BEGIN)
+            continue;
+        qs_body_ref a = qs_player_ref(checker->player, events[i].a);
+        qs_body_ref b = qs_player_ref(checker->player, events[i].b);
+        for (size_t index; qs_pair_index_take(&checker->pairs, a, b, &index);)
+            if (!judge_first_contact(checker, &checker->watches[index], &events[i]))
+                return false;
+    }
+    return true;
+}
+
+static bool settle_untouched(const qs_checker *checker, watch *item)
+{
     bool wanted = item->expectation->kind == QS_EXPECT_CONTACT;
-    return settle(checker, item, wanted ? "they never touched" : NULL);
+    return item->settled || settle(checker, item, wanted ? "they never touched" : NULL);
 }
 
 static bool enrol_new_bodies(const qs_checker *checker, watch *item)
@@ -176,8 +177,6 @@ static bool watch_place(const qs_checker *checker, watch *item)
     if (wanted->frame > checker->scenario->frames)
         return settle(checker, item, "the run ends before that frame");
     bool due = checker->frame == (wanted->frame ? wanted->frame : checker->scenario->frames);
-    if (!due && !wanted->always && !can_be_removed(checker->scenario, wanted->bodies[0]))
-        return true;
     if (!enrol_new_bodies(checker, item))
         return false;
     size_t kept = 0;
@@ -202,18 +201,29 @@ qs_status qs_checker_observe(qs_checker *checker, const qs_player *player, qs_er
 {
     checker->player = player;
     checker->frame++;
-    for (size_t i = 0; i < checker->scenario->expectations.count; i++) {
-        watch *item = &checker->watches[i];
-        if (item->settled)
-            continue;
+    if (!judge_contacts(checker))
+        return QS_OUT_OF_MEMORY(error);
+    for (size_t index; qs_agenda_take(&checker->agenda, checker->frame, &index);) {
+        watch *item = &checker->watches[index];
         bool is_pair = item->expectation->names[1] != NULL;
-        if (!(is_pair ? watch_pair(checker, item) : watch_place(checker, item)))
+        if (!(is_pair ? settle_untouched(checker, item) : watch_place(checker, item)) ||
+            (!item->settled && !qs_agenda_add(&checker->agenda, checker->frame + 1, index)))
             return QS_OUT_OF_MEMORY(error);
     }
     return QS_OK;
 }
 
 /* ---- Lifetime ---- */
+
+static uint32_t first_look(const qs_scenario *scenario, const qs_expectation *wanted)
+{
+    if (wanted->names[1])
+        return scenario->frames;
+    if (wanted->always || wanted->frame > scenario->frames ||
+        can_be_removed(scenario, wanted->bodies[0]))
+        return 1;
+    return wanted->frame ? wanted->frame : scenario->frames;
+}
 
 static bool set_up(qs_checker *checker, const qs_scenario *scenario)
 {
@@ -227,10 +237,11 @@ static bool set_up(qs_checker *checker, const qs_scenario *scenario)
         const qs_expectation *expectation = &scenario->expectations.items[i];
         checker->watches[i] = (watch){.expectation = expectation, .verdict = &checker->verdicts[i]};
         checker->verdicts[i].expected = describe(expectation);
-        if (!checker->verdicts[i].expected)
+        if (!checker->verdicts[i].expected ||
+            !qs_agenda_add(&checker->agenda, first_look(scenario, expectation), i))
             return false;
     }
-    return true;
+    return qs_pair_index_init(&checker->pairs, scenario);
 }
 
 qs_status qs_checker_create(const qs_scenario *scenario, qs_checker **checker, qs_error *error)
@@ -254,6 +265,8 @@ void qs_checker_destroy(qs_checker *checker)
         free(checker->verdicts[i].expected);
         free(checker->verdicts[i].instead);
     }
+    free(checker->agenda.items);
+    free(checker->pairs.entries.items);
     free(checker->watches);
     free(checker->verdicts);
     free(checker);

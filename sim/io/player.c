@@ -7,6 +7,7 @@
 #include "base/clock.h"
 #include "base/error.h"
 #include "base/number.h"
+#include "io/agenda.h"
 #include "io/roster.h"
 #include "io/wave.h"
 
@@ -18,10 +19,10 @@ struct qs_player {
     qs_roster roster;
     uint32_t frame;  /* the one being played, or the latest */
     uint64_t living; /* at most */
-    size_t next_input, next_hitch;
-    QS_ARRAY(size_t) repeating; /* inputs that have started and come again */
-    qs_vec2 *accelerations;     /* of each of `bodies`, if there are inputs */
-    qs_random *streams;         /* one a spawner */
+    size_t next_hitch;
+    qs_agenda inputs, spawners;
+    qs_vec2 *accelerations; /* of each of `bodies`, if there are inputs */
+    qs_random *streams;     /* one a spawner */
     QS_ARRAY(qs_vec2) points;
 };
 
@@ -42,10 +43,25 @@ static bool allocate(qs_player *player)
     return qs_roster_init(&player->roster, scenario);
 }
 
+static bool plan(qs_player *player)
+{
+    const qs_scenario *scenario = player->scenario;
+    for (size_t i = 0; i < scenario->inputs.count; i++)
+        if (!qs_agenda_add(&player->inputs, scenario->inputs.items[i].frame, i))
+            return false;
+    for (size_t i = 0; i < scenario->spawners.count; i++) {
+        const qs_spawner *spawner = &scenario->spawners.items[i];
+        if (spawner->count > 0 && spawner->waves > 0 &&
+            !qs_agenda_add(&player->spawners, spawner->start, i))
+            return false;
+    }
+    return true;
+}
+
 static qs_status set_up(qs_player *player, qs_player_options options, qs_error *error)
 {
     const qs_scenario *scenario = player->scenario;
-    if (!allocate(player))
+    if (!allocate(player) || !plan(player))
         return QS_OUT_OF_MEMORY(error);
     qs_world_def def = qs_scenario_world(scenario);
     def.vector_path = options.vector_path;
@@ -84,7 +100,8 @@ void qs_player_destroy(qs_player *player)
         return;
     qs_world_destroy(player->world);
     qs_roster_free(&player->roster);
-    free(player->repeating.items);
+    free(player->inputs.items);
+    free(player->spawners.items);
     free(player->accelerations);
     free(player->streams);
     free(player->points.items);
@@ -120,17 +137,10 @@ static qs_status apply_input(qs_player *player, const qs_input *input, qs_error 
 
 static qs_status apply_inputs(qs_player *player, qs_error *error)
 {
-    const qs_input *inputs = player->scenario->inputs.items;
-    for (size_t i = 0; i < player->repeating.count; i++) {
-        const qs_input *input = &inputs[player->repeating.items[i]];
-        if ((player->frame - input->frame) % input->every == 0)
-            QS_TRY(apply_input(player, input, error));
-    }
-    while (player->next_input < player->scenario->inputs.count &&
-           inputs[player->next_input].frame == player->frame) {
-        size_t index = player->next_input++;
-        QS_TRY(apply_input(player, &inputs[index], error));
-        if (inputs[index].every && !QS_PUSH(&player->repeating, index))
+    for (size_t index; qs_agenda_take(&player->inputs, player->frame, &index);) {
+        const qs_input *input = &player->scenario->inputs.items[index];
+        QS_TRY(apply_input(player, input, error));
+        if (input->every && !qs_agenda_add(&player->inputs, player->frame + input->every, index))
             return QS_OUT_OF_MEMORY(error);
     }
     return QS_OK;
@@ -147,23 +157,16 @@ static bool locate(const qs_player *player, qs_body_id id, qs_vec2 *position)
     return ready;
 }
 
-static bool wave_is_due(const qs_player *player, qs_wave *wave)
-{
-    const qs_spawner *spawner = wave->spawner;
-    if (player->frame < spawner->start || spawner->count == 0)
-        return false;
-    uint32_t elapsed = player->frame - spawner->start;
-    wave->number = elapsed / spawner->every;
-    return elapsed % spawner->every == 0 && wave->number < spawner->waves &&
-           locate(player, spawner->around, &wave->centre) &&
-           locate(player, spawner->aim, &wave->target);
-}
-
 static qs_status run_spawner(qs_player *player, size_t index, qs_error *error)
 {
     const qs_spawner *spawner = &player->scenario->spawners.items[index];
     qs_wave wave = {.spawner = spawner, .random = &player->streams[index]};
-    if (!wave_is_due(player, &wave))
+    wave.number = (player->frame - spawner->start) / spawner->every;
+    if (wave.number + 1 < spawner->waves &&
+        !qs_agenda_add(&player->spawners, player->frame + spawner->every, index))
+        return QS_OUT_OF_MEMORY(error);
+    if (!locate(player, spawner->around, &wave.centre) ||
+        !locate(player, spawner->aim, &wave.target))
         return QS_OK;
     player->living += spawner->count;
     if (player->living > QS_MAX_LIVING_BODIES)
@@ -199,8 +202,8 @@ static qs_status run_script(qs_player *player, uint64_t *spent_ns, qs_error *err
         return QS_OK;
     uint64_t start = qs_now_ns();
     QS_TRY(apply_inputs(player, error));
-    for (size_t i = 0; i < scenario->spawners.count; i++)
-        QS_TRY(run_spawner(player, i, error));
+    for (size_t index; qs_agenda_take(&player->spawners, player->frame, &index);)
+        QS_TRY(run_spawner(player, index, error));
     *spent_ns = qs_now_ns() - start;
     return QS_OK;
 }

@@ -9,6 +9,7 @@ typedef struct cast_reader {
     qs_scenario *scenario;
     qs_field bodies, spawners;
     qs_body_reader shared;
+    qs_crowd lasting;
     qs_world *trial; /* the engine judges each body, so that a bad one is found before the run */
 } cast_reader;
 
@@ -84,6 +85,7 @@ static qs_status read_all(cast_reader *cast, const qs_field *root)
         qs_spawner *spawner = &scenario->spawners.items[i];
         QS_TRY(read_body(cast, qs_member(&field, "body"), &spawner->body));
         QS_TRY(qs_read_pattern(scenario, &field, spawner));
+        QS_TRY(qs_count_crowd(scenario, &field, spawner, &cast->lasting));
     }
     return QS_OK;
 }

@@ -80,17 +80,44 @@ static uint64_t fewer(uint64_t a, uint64_t b)
     return a < b ? a : b;
 }
 
+static bool may_vanish(const qs_spawner *spawner)
+{
+    return spawner->body.on_hit == QS_HIT_REMOVE || spawner->body.on_wall == QS_WALL_REMOVE;
+}
+
 /* How many of its bodies are sure to be alive together. The player watches for the rest. */
 static uint64_t certain_crowd(const qs_spawner *spawner, uint32_t frames)
 {
-    const qs_body_def *body = &spawner->body;
-    if (spawner->start > frames || spawner->around || spawner->aim ||
-        body->on_hit == QS_HIT_REMOVE || body->on_wall == QS_WALL_REMOVE)
+    if (spawner->start > frames)
         return 0;
     uint64_t waves = fewer(spawner->waves, (frames - spawner->start) / spawner->every + 1);
-    if (body->lifetime > 0)
-        waves = fewer(waves, (body->lifetime - 1) / spawner->every + 1);
+    if (spawner->around || spawner->aim || may_vanish(spawner))
+        waves = fewer(waves, 1);
+    if (spawner->body.lifetime > 0)
+        waves = fewer(waves, (spawner->body.lifetime - 1) / spawner->every + 1);
     return waves * spawner->count;
+}
+
+static qs_status check_crowd(const qs_field *field, const char *what, uint64_t count, int limit)
+{
+    if (count <= (uint64_t)limit)
+        return QS_OK;
+    return QS_REFUSE(*field,
+                     "%" PRIu64 " %s is over the limit of %d; lower \"count\" or \"waves\", or "
+                     "give the body a \"lifetime\"",
+                     count, what, limit);
+}
+
+qs_status qs_count_crowd(const qs_scenario *scenario, const qs_field *field,
+                         const qs_spawner *spawner, qs_crowd *lasting)
+{
+    uint64_t bodies = certain_crowd(spawner, scenario->frames);
+    qs_crowd alone = {0};
+    qs_crowd *crowd = spawner->body.lifetime || may_vanish(spawner) ? &alone : lasting;
+    crowd->bodies += bodies;
+    QS_TRY(check_crowd(field, "living bodies", crowd->bodies, QS_MAX_LIVING_BODIES));
+    crowd->vertices += bodies * spawner->body.point_count;
+    return check_crowd(field, "spawned vertices", crowd->vertices, QS_MAX_SPAWNED_VERTICES);
 }
 
 qs_status qs_read_pattern(const qs_scenario *scenario, const qs_field *field, qs_spawner *spawner)
@@ -98,12 +125,5 @@ qs_status qs_read_pattern(const qs_scenario *scenario, const qs_field *field, qs
     QS_TRY(read_schedule(field, spawner));
     QS_TRY(read_place(scenario, field, spawner));
     QS_TRY(read_launch(scenario, field, spawner));
-    QS_TRY(read_variety(field, spawner));
-    uint64_t crowd = certain_crowd(spawner, scenario->frames);
-    if (crowd > QS_MAX_LIVING_BODIES)
-        return QS_REFUSE(*field,
-                         "%" PRIu64 " living bodies is over the limit of %d; lower \"count\" or "
-                         "\"waves\", or give the body a \"lifetime\"",
-                         crowd, QS_MAX_LIVING_BODIES);
-    return QS_OK;
+    return read_variety(field, spawner);
 }
