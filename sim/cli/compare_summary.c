@@ -97,11 +97,11 @@ static void print_table(FILE *out, const qs_table *table)
 /* Frees the text. */
 static void print_to_paste(FILE *out, char *text)
 {
-    if (!text)
-        return;
-    fputs("  ", out);
-    qs_print_text(out, text);
-    fputc('\n', out);
+    if (!text || *text) {
+        fputs("  ", out);
+        qs_print_text(out, text ? text : "(out of memory)");
+        fputc('\n', out);
+    }
     free(text);
 }
 
@@ -163,7 +163,6 @@ qs_status qs_deliver_comparison(const qs_job *job, qs_sheets sheets,
         qs_write_comparison_csv(sheets.csv, comparison);
     if (sheets.markdown)
         qs_write_comparison_markdown(sheets.markdown, comparison);
-    QS_TRY(qs_job_commit(job, error));
     print_comparison(job->summary, comparison);
-    return QS_OK;
+    return qs_job_commit(job, error);
 }

@@ -67,10 +67,10 @@ static qs_status read_options(qs_hunt_options *options, const qs_arguments *argu
     return qs_read_audit_options(arguments, &options->audit, error);
 }
 
-static qs_status write_files(const request *ask, const qs_scenario *scenario, qs_error *error)
+static qs_status write_files(request *ask, const qs_scenario *scenario, qs_error *error)
 {
     qs_writer writer = {.output = ask->job.output};
-    QS_TRY(qs_save_case_files(&ask->cases, &ask->report, error));
+    qs_write_case_files(&ask->cases, &ask->report, &ask->job);
     if (writer.output && ask->options.shard.count > 0)
         QS_TRY(qs_write_hunt_part(&writer, scenario, &ask->options, &ask->report, error));
     else if (writer.output)

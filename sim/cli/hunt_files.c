@@ -3,7 +3,7 @@
 #include <errno.h>
 #include <sys/stat.h>
 
-#include "cli/case_summary.h"
+#include "io/pretty.h"
 
 /* Makes the folders that lead to a file. */
 static qs_status make_folders(char *path, qs_error *error)
@@ -40,13 +40,16 @@ qs_status qs_open_case_files(qs_case_files *files, const qs_arguments *arguments
     return QS_OK;
 }
 
-qs_status qs_save_case_files(const qs_case_files *files, const qs_hunt_report *report,
-                             qs_error *error)
+void qs_write_case_files(qs_case_files *files, const qs_hunt_report *report, qs_job *job)
 {
-    for (size_t kind = 0; kind < QS_FINDING_KINDS; kind++)
-        if (files->outputs[kind] && report->kinds[kind].shrunk.document)
-            QS_TRY(qs_save_case(files->outputs[kind], &report->kinds[kind].shrunk, error));
-    return QS_OK;
+    for (size_t kind = 0; kind < QS_FINDING_KINDS; kind++) {
+        qs_writer writer = {.output = files->outputs[kind]};
+        if (!writer.output || !report->kinds[kind].shrunk.document)
+            continue;
+        qs_write_document(&writer, NULL, report->kinds[kind].shrunk.document);
+        job->files[job->file_count++] = (struct qs_job_file){"save", writer.output};
+        files->outputs[kind] = NULL;
+    }
 }
 
 void qs_close_case_files(qs_case_files *files)

@@ -2,7 +2,7 @@
 #ifndef QS_CLI_HUNT_FILES_H
 #define QS_CLI_HUNT_FILES_H
 
-#include "cli/arguments.h"
+#include "cli/job.h"
 #include "tools/hunt/hunt.h"
 
 /* Start it zeroed, and close it whatever happens. Without --save it stays empty. */
@@ -12,8 +12,9 @@ typedef struct qs_case_files {
 } qs_case_files;
 
 qs_status qs_open_case_files(qs_case_files *files, const qs_arguments *arguments, qs_error *error);
-qs_status qs_save_case_files(const qs_case_files *files, const qs_hunt_report *report,
-                             qs_error *error);
+
+/* Writes the cases that were found, and hands their outputs to the job, to commit with its own. */
+void qs_write_case_files(qs_case_files *files, const qs_hunt_report *report, qs_job *job);
 void qs_close_case_files(qs_case_files *files);
 
 #endif

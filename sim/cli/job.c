@@ -33,11 +33,10 @@ qs_status qs_job_open_output(qs_job *job, const qs_arguments *arguments, qs_erro
 
 qs_status qs_job_commit(const qs_job *job, qs_error *error)
 {
+    qs_output *outputs[QS_COUNT(job->files)];
     for (size_t i = 0; i < job->file_count; i++)
-        QS_TRY(qs_output_flush(job->files[i].output, error));
-    for (size_t i = 0; i < job->file_count; i++)
-        QS_TRY(qs_output_commit(job->files[i].output, error));
-    return QS_OK;
+        outputs[i] = job->files[i].output;
+    return qs_outputs_commit(outputs, job->file_count, error);
 }
 
 qs_status qs_job_load_scenarios(qs_job *job, const qs_arguments *arguments, qs_error *error)

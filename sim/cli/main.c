@@ -1,7 +1,9 @@
 /* Picks the command, and turns how it ended into an exit status. */
 #include <errno.h>
 #include <fcntl.h>
+#include <jansson.h>
 #include <signal.h>
+#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -15,8 +17,22 @@ enum {
     EXIT_TROUBLE
 };
 
+/* When jansson cannot grow a token it drops letters and reads on, to a wrong value or past the end
+ * of its buffer. So it is never told. No output has a name yet, so leaving leaves nothing behind.
+ */
+static void *allocate_or_leave(size_t size)
+{
+    void *block = malloc(size);
+    if (block)
+        return block;
+    fputs("quadsweep: out of memory\n", stderr);
+    _exit(EXIT_TROUBLE);
+}
+
 static void prepare_process(void)
 {
+    json_set_alloc_funcs(allocate_or_leave, free);
+
     /* A closed pipe or a file-size limit should be an error that we can report. */
     signal(SIGPIPE, SIG_IGN);
     signal(SIGXFSZ, SIG_IGN);

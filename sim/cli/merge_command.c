@@ -36,7 +36,7 @@ static qs_status merge_hunt(request *ask, const qs_arguments *arguments, qs_erro
     qs_status status = qs_merge_hunt(&ask->parts, qs_progress_bar_start(&bar), hunt, error);
     qs_progress_bar_clear(&bar);
     QS_TRY(status);
-    QS_TRY(qs_save_case_files(&ask->cases, &hunt->report, error));
+    qs_write_case_files(&ask->cases, &hunt->report, &ask->job);
     if (writer.output)
         QS_TRY(qs_write_hunt(&writer, hunt->scenario, &hunt->options, &hunt->report, error));
     QS_TRY(qs_job_commit(&ask->job, error));

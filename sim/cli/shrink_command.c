@@ -7,6 +7,7 @@
 #include "cli/case_summary.h"
 #include "cli/command.h"
 #include "cli/job.h"
+#include "cli/piped_input.h"
 #include "cli/progress_bar.h"
 #include "cli/terminal.h"
 #include "tools/shrink/pick.h"
@@ -41,18 +42,12 @@ static qs_status read_options(request *ask, const qs_arguments *arguments, qs_er
 static qs_status open_input(request *ask, const qs_arguments *arguments, qs_error *error)
 {
     qs_text_list overrides = qs_option_values(arguments, "set");
-    uint64_t done = 0;
-    uint64_t total = 0;
     ask->path = arguments->operands.items[0];
+    QS_TRY(qs_keep_if_piped(&ask->path, error));
     QS_TRY(qs_footage_open(ask->path, overrides.items, overrides.count, &ask->footage, error));
     const qs_scene *scene = qs_footage_scene(ask->footage);
     size_t expectations = scene->scenario ? scene->scenario->expectations.count : 0;
     ask->options.name = scene->name;
-    qs_footage_progress(ask->footage, &done, &total);
-    if (!scene->scenario && (total == 0 || strcmp(ask->path, "-") == 0))
-        return QS_FAIL(error, QS_INVALID,
-                       "%s: shrink reads a trace more than once; save it to a file first",
-                       scene->source);
     if (ask->expectation > expectations)
         return QS_FAIL(error, QS_INVALID, "--expectation %" PRIu32 ": %s has %zu expectation%s",
                        ask->expectation, scene->source, expectations, qs_plural(expectations));

@@ -1,21 +1,15 @@
 /* quadsweep view */
-#include <errno.h>
-#include <fcntl.h>
 #include <strings.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 #include "base/error.h"
 #include "cli/audit_options.h"
 #include "cli/command.h"
 #include "cli/job.h"
+#include "cli/piped_input.h"
 #include "cli/progress_bar.h"
 #include "cli/terminal.h"
-#include "io/files.h"
 #include "io/text.h"
 #include "tools/view/view.h"
-
-#define MOST_PIPED_BYTES (UINT64_C(1) << 30)
 
 static const qs_option view_options[] = {
     {"output", 'o', "FILE", "the page to write, or a picture if it ends in .svg; needed"},
@@ -32,53 +26,6 @@ static const qs_option view_options[] = {
 enum {
     FIRST_REPLAY_OPTION = 2
 };
-
-/* ---- Input that can be read twice ---- */
-
-static qs_status copy_stream(int from, int to, const char *label, qs_error *error)
-{
-    char buffer[1 << 16];
-    for (uint64_t total = 0; total <= MOST_PIPED_BYTES;) {
-        ssize_t got = read(from, buffer, sizeof buffer);
-        if (got == 0)
-            return QS_OK;
-        if (got < 0 || !qs_write_all(to, buffer, (size_t)got))
-            return QS_FAIL(error, QS_IO, "%s: %s", label, strerror(errno));
-        total += (uint64_t)got;
-    }
-    return QS_FAIL(error, QS_LIMIT, "%s: is over the limit of 1 GiB for a pipe; save it as a file",
-                   label);
-}
-
-/* What a pipe gives is kept in a temporary file, which then stands in as standard input. */
-static qs_status keep_if_piped(const char **path, qs_error *error)
-{
-    struct stat about;
-    bool is_stdin = strcmp(*path, "-") == 0;
-    if (!is_stdin && (stat(*path, &about) != 0 || !S_ISFIFO(about.st_mode)))
-        return QS_OK;
-    const char *label = qs_input_label(*path);
-    int from = is_stdin ? dup(STDIN_FILENO) : open(*path, O_RDONLY | O_CLOEXEC);
-    if (from < 0)
-        return QS_FAIL(error, QS_IO, "%s: %s", label, strerror(errno));
-    int copy = qs_open_unnamed(NULL);
-    qs_status status = QS_IO;
-    if (copy >= 0 && dup2(copy, STDIN_FILENO) >= 0)
-        status = copy_stream(from, copy, label, error);
-    else
-        qs_error_set(error, "%s: cannot keep a temporary copy: %s", label, strerror(errno));
-    (void)close(from);
-    if (copy > STDIN_FILENO)
-        (void)close(copy);
-    *path = "-";
-    return status;
-}
-
-static void rewind_input(const char *path)
-{
-    if (strcmp(path, "-") == 0)
-        (void)lseek(STDIN_FILENO, 0, SEEK_SET);
-}
 
 /* ---- Options ---- */
 
@@ -201,10 +148,9 @@ static qs_status view_job(qs_job *job, const qs_arguments *arguments, qs_error *
     const qs_view_kind *kind;
     QS_TRY(read_request(arguments, &request, error));
     QS_TRY(qs_job_open_output(job, arguments, error));
-    QS_TRY(keep_if_piped(&request.path, error));
-    rewind_input(request.path);
+    QS_TRY(qs_keep_if_piped(&request.path, error));
     QS_TRY(qs_find_view_kind(request.path, &kind, error));
-    rewind_input(request.path);
+    qs_rewind_input(request.path);
     if (kind->key)
         QS_TRY(refuse_replay_options(arguments, &request, kind, error));
 

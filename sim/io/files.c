@@ -13,7 +13,6 @@
 
 enum {
     COPY_BYTES = 1 << 16,
-    PATH_BYTES = 4096,
     MOST_LINKS = 40,
     MOST_ATTEMPTS = 100
 };
@@ -60,8 +59,8 @@ static bool fits(int length, size_t room)
 
 char *qs_follow_links(const char *path)
 {
-    char current[PATH_BYTES];
-    char link[PATH_BYTES];
+    char current[QS_PATH_BYTES];
+    char link[QS_PATH_BYTES];
     if (!fits(snprintf(current, sizeof current, "%s", path), sizeof current))
         return NULL;
     for (int i = 0; i < MOST_LINKS; i++) {
@@ -78,17 +77,17 @@ char *qs_follow_links(const char *path)
 }
 
 /* Unlike mkstemp, this lets the user's umask decide the mode. */
-static int create_temporary(const char *neighbour, mode_t mode, char name[PATH_BYTES])
+static int create_temporary(const char *neighbour, mode_t mode, char name[QS_PATH_BYTES])
 {
     const char *folder = neighbour ? neighbour : getenv("TMPDIR");
     if (!folder || !*folder)
         folder = "/tmp";
     size_t length = neighbour ? folder_length(folder) : strlen(folder);
     for (int i = 0; i < MOST_ATTEMPTS; i++) {
-        if (!fits(snprintf(name, PATH_BYTES, "%.*s%s.quadsweep-%lx-%llx", (int)length, folder,
+        if (!fits(snprintf(name, QS_PATH_BYTES, "%.*s%s.quadsweep-%lx-%llx", (int)length, folder,
                            neighbour ? "" : "/", (unsigned long)getpid(),
                            (unsigned long long)qs_now_ns()),
-                  PATH_BYTES))
+                  QS_PATH_BYTES))
             return -1;
         int file = open(name, O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, mode);
         if (file >= 0 || errno != EEXIST)
@@ -114,7 +113,7 @@ static void release_signals(const sigset_t *before)
 
 int qs_open_unnamed(const char *neighbour)
 {
-    char name[PATH_BYTES];
+    char name[QS_PATH_BYTES];
     sigset_t before = hold_signals();
     int file = create_temporary(neighbour, 0600, name);
     if (file >= 0)
@@ -123,31 +122,38 @@ int qs_open_unnamed(const char *neighbour)
     return file;
 }
 
-static bool replace_through_temporary(int from, const char *path)
+static bool write_temporary(qs_replacement *job)
 {
-    char name[PATH_BYTES];
     struct stat old;
-    bool exists = stat(path, &old) == 0;
-    int file = create_temporary(path, exists ? 0600 : 0666, name);
-    if (file < 0)
+    bool exists = stat(job->path, &old) == 0;
+    int file = create_temporary(job->path, exists ? 0600 : 0666, job->temporary);
+    if (file < 0) {
+        job->temporary[0] = '\0';
         return false;
+    }
     if (exists) /* some file systems have no modes, and that is no reason to lose the output */
         (void)fchmod(file, old.st_mode & 0777);
-    int failure = qs_copy_file(from, file) ? 0 : errno;
+    int failure = qs_copy_file(job->from, file) ? 0 : errno;
     if (close(file) != 0 && !failure)
         failure = errno;
-    if (!failure && rename(name, path) != 0)
-        failure = errno;
-    if (failure)
-        (void)unlink(name);
     errno = failure;
     return !failure;
 }
 
-bool qs_replace_file(int from, const char *path)
+bool qs_replace_files(qs_replacement *first)
 {
     sigset_t before = hold_signals();
-    bool replaced = replace_through_temporary(from, path);
+    int failure = 0;
+    for (qs_replacement *job = first; job && !failure; job = job->next)
+        if ((job->failed = !write_temporary(job)))
+            failure = errno;
+    for (qs_replacement *job = first; job; job = job->next) {
+        if (!failure && (job->failed = rename(job->temporary, job->path) != 0))
+            failure = errno;
+        if (failure && job->temporary[0])
+            (void)unlink(job->temporary);
+    }
     release_signals(&before);
-    return replaced;
+    errno = failure;
+    return !failure;
 }

@@ -22,6 +22,7 @@ struct qs_output {
     int stream;   /* ...the pipe, device or standard output to copy to */
     bool is_stdout;
     int spool;
+    qs_replacement replacement;
     int failure; /* the first errno */
     size_t used;
     char buffer[BUFFER_BYTES];
@@ -29,8 +30,14 @@ struct qs_output {
 
 static void note(qs_output *output, bool succeeded)
 {
-    if (!succeeded && !output->failure)
-        output->failure = errno;
+    if (!succeeded)
+        qs_output_fail(output, errno);
+}
+
+void qs_output_fail(qs_output *output, int error_number)
+{
+    if (!output->failure)
+        output->failure = error_number;
 }
 
 qs_status qs_output_check(const qs_output *output, qs_error *error)
@@ -154,25 +161,48 @@ void qs_output_append(qs_output *output, qs_output *spool)
 {
     flush(output);
     flush(spool);
-    if (!output->failure)
-        output->failure = spool->failure;
+    qs_output_fail(output, spool->failure);
     if (!output->failure)
         note(output, qs_copy_file(spool->spool, output->spool));
 }
 
-qs_status qs_output_flush(qs_output *output, qs_error *error)
+static qs_status replace_targets(qs_output *const *outputs, size_t count, qs_error *error)
 {
-    flush(output);
-    return qs_output_check(output, error);
+    qs_replacement *first = NULL;
+    for (size_t i = count; i-- > 0;) {
+        qs_output *output = outputs[i];
+        if (!output->target)
+            continue;
+        output->replacement =
+            (qs_replacement){.from = output->spool, .path = output->target, .next = first};
+        first = &output->replacement;
+    }
+    if (qs_replace_files(first))
+        return QS_OK;
+    while (!(*outputs)->replacement.failed)
+        outputs++;
+    note(*outputs, false);
+    return qs_output_check(*outputs, error);
+}
+
+qs_status qs_outputs_commit(qs_output *const *outputs, size_t count, qs_error *error)
+{
+    for (size_t i = 0; i < count; i++) {
+        flush(outputs[i]);
+        QS_TRY(qs_output_check(outputs[i], error));
+    }
+    /* Streams go first: a reader may leave, or keep us waiting until the user gives up. */
+    for (size_t i = 0; i < count; i++) {
+        if (!outputs[i]->target)
+            note(outputs[i], qs_copy_file(outputs[i]->spool, outputs[i]->stream));
+        QS_TRY(qs_output_check(outputs[i], error));
+    }
+    return replace_targets(outputs, count, error);
 }
 
 qs_status qs_output_commit(qs_output *output, qs_error *error)
 {
-    flush(output);
-    if (!output->failure)
-        note(output, output->target ? qs_replace_file(output->spool, output->target)
-                                    : qs_copy_file(output->spool, output->stream));
-    return qs_output_check(output, error);
+    return qs_outputs_commit(&output, 1, error);
 }
 
 bool qs_output_is_stdout(const qs_output *output)

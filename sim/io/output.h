@@ -20,11 +20,13 @@ void qs_output_close(qs_output *output);
 /* A failure to write is remembered, and reported by qs_output_check and qs_output_commit. */
 void qs_output_write(qs_output *output, const void *bytes, size_t count);
 void qs_output_append(qs_output *output, qs_output *spool);
+void qs_output_fail(qs_output *output, int error_number); /* for a part that could not be made */
 qs_status qs_output_check(const qs_output *output, qs_error *error);
 
-/* Empties the buffer and checks, so that several outputs can fail before any is committed. */
-qs_status qs_output_flush(qs_output *output, qs_error *error);
 qs_status qs_output_commit(qs_output *output, qs_error *error);
+
+/* Several together: if one cannot be written, no file is replaced. */
+qs_status qs_outputs_commit(qs_output *const *outputs, size_t count, qs_error *error);
 
 bool qs_output_is_stdout(const qs_output *output);
 

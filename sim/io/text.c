@@ -23,6 +23,12 @@ const char *qs_input_label(const char *path)
     return strcmp(path, "-") == 0 ? "standard input" : path;
 }
 
+void qs_rewind_input(const char *path)
+{
+    if (strcmp(path, "-") == 0)
+        (void)lseek(STDIN_FILENO, 0, SEEK_SET);
+}
+
 char *qs_copy_stem(const char *path)
 {
     const char *slash = strrchr(path, '/');
@@ -148,6 +154,21 @@ static qs_status decode(qs_text_stream *stream, qs_text *text, qs_error *error)
     return QS_OK;
 }
 
+/* Turns CRLF, and CR alone, into LF from `start` on. */
+static void unify_line_ends(qs_text_stream *stream, qs_text *text, size_t start)
+{
+    if (!stream->after_return && !memchr(text->items + start, '\r', text->count - start))
+        return;
+    size_t kept = start;
+    for (size_t i = start; i < text->count; i++) {
+        char letter = text->items[i];
+        if (letter != '\n' || !stream->after_return)
+            text->items[kept++] = (char)(letter == '\r' ? '\n' : letter);
+        stream->after_return = letter == '\r';
+    }
+    text->count = kept;
+}
+
 static qs_status unreadable(qs_error *error)
 {
     return QS_FAIL(error, QS_IO, "cannot read it: %s", strerror(errno));
@@ -190,7 +211,9 @@ qs_status qs_stream_more(qs_text_stream *stream, qs_text *text, qs_error *error)
     }
     if (!QS_RESERVE(text, text->count + 2 * raw->count + 1))
         return QS_OUT_OF_MEMORY(error);
+    size_t start = text->count;
     QS_TRY(decode(stream, text, error));
+    unify_line_ends(stream, text, start);
     text->items[text->count] = '\0';
     return QS_OK;
 }

@@ -1,4 +1,5 @@
-/* The one place that reads input files. Whatever Unicode encoding they have, UTF-8 comes out. */
+/* The one place that reads input files. Whatever Unicode encoding they have, UTF-8 comes out,
+ * and every line ends in LF alone. */
 #ifndef QS_IO_TEXT_H
 #define QS_IO_TEXT_H
 
@@ -9,6 +10,9 @@ typedef QS_ARRAY(char) qs_text;
 
 /* What messages call a path: itself, or "standard input" for "-". */
 const char *qs_input_label(const char *path);
+
+/* Lets "-" be read again, if standard input is a file. Any other path needs no help. */
+void qs_rewind_input(const char *path);
 
 /* The name of a file without its folder or extension. The caller frees it; NULL without memory. */
 char *qs_copy_stem(const char *path);
@@ -26,6 +30,7 @@ typedef struct qs_encoding {
 /* The same, a piece at a time. Errors do not name the file. */
 typedef struct qs_text_stream {
     bool is_open, ended;
+    bool after_return; /* the latest character was CR */
     int file;
     uint64_t bytes_read, size; /* a pipe's size is 0 */
     qs_encoding form;

@@ -161,7 +161,7 @@ static void a_trace_is_rebuilt_under_our_pipeline(void **state)
     assert_size(result, 2, "1");
     qs_assert_json(result, "bodies.0.velocity", "[6000, 0]");
     qs_shell(0, "quadsweep run out.json --set pipeline.motion=swept");
-    qs_assert_contains(qs_shell(2, "quadsweep shrink - -o - <in.json").err, "save it to a file");
+    qs_assert_contains(qs_shell(0, "cat in.json | quadsweep shrink - -o -").err, "2 bodies");
     json_decref(result);
 }
 

@@ -61,13 +61,13 @@ static char *as_text(void (*put)(FILE *, json_t *), json_t *value)
 {
     char *text = NULL;
     size_t size = 0;
-    if (json_array_size(value) + json_object_size(value) == 0)
-        return NULL;
     FILE *out = open_memstream(&text, &size);
     if (!out)
         return NULL;
-    put(out, value);
-    if (fclose(out) == 0)
+    if (json_array_size(value) + json_object_size(value) > 0)
+        put(out, value);
+    bool failed = ferror(out);
+    if (fclose(out) == 0 && !failed)
         return text;
     free(text);
     return NULL;

@@ -4,8 +4,8 @@
 
 #include "tools/compare/assignment.h"
 
-/* These take what qs_recommend gave. The caller frees the result, which is NULL if there is
- * nothing to paste. */
+/* These take what qs_recommend gave. The caller frees the result, which is empty if there is
+ * nothing to paste, and NULL without memory. */
 char *qs_advice_as_flags(const json_t *advice); /* quoted for a POSIX shell */
 char *qs_advice_as_json(const json_t *advice);
 

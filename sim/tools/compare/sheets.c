@@ -1,4 +1,5 @@
 /* A comparison as CSV and as Markdown. */
+#include <errno.h>
 #include <math.h>
 
 #include "io/escape.h"
@@ -141,9 +142,11 @@ static void put_markdown_advice(qs_output *output, json_t *advice)
 {
     char *flags = qs_advice_as_flags(advice);
     char *json = qs_advice_as_json(advice);
-    if (flags)
+    if (!flags || !json)
+        qs_output_fail(output, ENOMEM);
+    if (flags && *flags)
         put_paragraph(output, "Recommended: ", flags);
-    if (json)
+    if (json && *json)
         put_paragraph(output, "In a scenario: ", json);
     QS_FREE_ALL(flags, json);
     json_decref(advice);

@@ -48,13 +48,17 @@ void qs_draft_set_tiles(json_t *draft, const qs_tile_map *tiles)
         qs_draft_set_vec2(object, "cell", tiles->size);
     if (!qs_is_zero(tiles->origin))
         qs_draft_set_vec2(object, "origin", tiles->origin);
-    char *row = malloc((size_t)tiles->columns + 1);
+    /* From jansson's allocator, which is where a draft's lack of memory is noticed. */
+    json_malloc_t allocate;
+    json_free_t release;
+    json_get_alloc_funcs(&allocate, &release);
+    char *row = allocate((size_t)tiles->columns + 1);
     for (size_t y = 0; row && y < tiles->rows; y++) {
         for (size_t x = 0; x < tiles->columns; x++)
             row[x] = tiles->cells[y * tiles->columns + x] ? '#' : '.';
         qs_draft_append(object, "rows", json_stringn(row, tiles->columns));
     }
-    free(row);
+    release(row);
     json_object_set_new(draft, "tiles", object);
 }
 

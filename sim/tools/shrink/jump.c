@@ -4,6 +4,7 @@
 
 #include "base/error.h"
 #include "base/vec.h"
+#include "io/text.h"
 #include "tools/shrink/draft.h"
 
 enum {
@@ -99,11 +100,15 @@ static bool offer_nearest(const jumper *jump, json_t *state, const neighbour *ra
 {
     const json_t *bodies = json_object_get(state, "bodies");
     bool *chosen = calloc(json_array_size(bodies), sizeof *chosen);
+    if (!chosen) {
+        jump->lab->status = QS_OUT_OF_MEMORY(jump->lab->error);
+        return false;
+    }
     json_t *draft = json_copy(state);
     json_object_del(draft, "bodies");
-    for (size_t i = 0; chosen && i < count; i++)
+    for (size_t i = 0; i < count; i++)
         chosen[ranking[i].index] = true;
-    for (size_t i = 0; chosen && i < json_array_size(bodies); i++)
+    for (size_t i = 0; i < json_array_size(bodies); i++)
         if (chosen[i])
             qs_draft_append(draft, "bodies", json_incref(json_array_get(bodies, i)));
     bool accepted = offer(jump, draft);
@@ -143,6 +148,8 @@ static qs_status cut(const jumper *jump, qs_clip *clip)
 {
     qs_footage *footage = NULL;
     qs_error *error = jump->lab->error;
+    if (!jump->source.scenario)
+        qs_rewind_input(jump->source.trace);
     QS_TRY(jump->source.scenario ? qs_footage_play(jump->source.scenario, &footage, error)
                                  : qs_footage_open(jump->source.trace, NULL, 0, &footage, error));
     qs_status status = qs_cut_clip(footage, jump->first, jump->moment, clip, error);
