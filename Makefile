@@ -79,6 +79,7 @@ $(STAMPS)/has-%: $(STAMPS)/flags
 include sim/tests/tests.mk scripts/lint.mk bench/bench.mk examples/examples.mk bench/gate/gate.mk
 include packaging/packaging.mk
 include sim/tools/view/view.mk sim/tests/fuzz/fuzz.mk
+include sim/tests/faults/faults.mk
 
 clean: ## remove the BUILD folder
 	rm -rf $(BUILD)

@@ -1,5 +1,6 @@
-/* A brute-force plugin with faults to order: `drop` loses every Nth pair, and `stray` reports a
- * slot that does not exist. */
+/* A brute-force plugin with faults to order: `drop` loses every Nth pair, `stray` reports a
+ * slot that does not exist, and `nap` sleeps for so many milliseconds in each search. */
+#include <poll.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -7,7 +8,7 @@
 #include "quadsweep_plugin.h"
 
 typedef struct faults {
-    unsigned long drop, stray, seen;
+    unsigned long drop, stray, nap, seen;
 } faults;
 
 static void *create(const char *const *settings, char *message, size_t size)
@@ -18,6 +19,8 @@ static void *create(const char *const *settings, char *message, size_t size)
             self->drop = strtoul(settings[1], NULL, 10);
         } else if (strcmp(*settings, "stray") == 0) {
             self->stray = strtoul(settings[1], NULL, 10);
+        } else if (strcmp(*settings, "nap") == 0) {
+            self->nap = strtoul(settings[1], NULL, 10);
         } else {
             snprintf(message, size, "no setting %s", *settings);
             free(self);
@@ -43,6 +46,7 @@ static bool meet(const qs_slots *slots, uint32_t a, uint32_t b)
 static bool pairs(void *state, const qs_slots *slots, qs_pair_sink *sink)
 {
     faults *self = state;
+    poll(NULL, 0, (int)self->nap);
     for (uint32_t a = 0; a < slots->count; a++) {
         for (uint32_t b = 0; b < a; b++) {
             uint32_t named = a + (uint32_t)self->stray;
