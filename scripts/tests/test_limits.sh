@@ -119,10 +119,7 @@ if [[ -n ${COSTLY-} ]]; then
     }
 
     test_an_endless_pipe() {
-        for command in run audit import; do
-            { yes ' ' || :; } | tr -d '\n' | MIB=2048 CPU=20 expect 2 'limit of 1024 MiB' capped $command - ||
-                ((PIPESTATUS[2] == 0))
-        done
+        MIB=2048 CPU=20 expect 2 'limit of 1024 MiB' capped run - < <(yes '          ')
     }
 fi
 

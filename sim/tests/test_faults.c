@@ -1,5 +1,6 @@
 /* Runs whole commands with one allocation or write going wrong, or with a signal arriving at it.
- * FAULTS=sites fails the first allocation from each place in the code, and FAULTS=all every one. */
+ * FAULTS=sites fails the first allocation from each place in the code, and FAULTS=all every one.
+ * FAULTS_IN=NAME keeps to one command. */
 #define _DEFAULT_SOURCE /* for MAP_ANONYMOUS */
 #include <fcntl.h>
 #include <glob.h>
@@ -112,7 +113,8 @@ static trial start_trial(const qs_stop *stop, qs_call call)
     qs_shell(0, "rm -r out; mkdir out");
     memset(sabotage->sites, 0, sizeof sabotage->sites);
     trial it = {.stop = stop, .call = call, .clean = attempt(stop, call, 0, 0)};
-    if (it.clean.status != stop->status || sabotage->calls == 0)
+    if (it.clean.status != stop->status || strstr(it.clean.errors, "Sanitizer") ||
+        sabotage->calls == 0)
         fail_msg("%s %s: exit %d\n%s", stop->command, stop->input, it.clean.status,
                  it.clean.errors);
     it.calls = sabotage->calls;
@@ -172,10 +174,13 @@ static void spoil_writes(trial *it)
 
 static void take_tour(qs_call call, void (*spoil)(trial *))
 {
+    const char *only = getenv("FAULTS_IN");
     size_t failures = 0;
     injected = 0;
     qs_prepare_tour("Zoë, whose name outgrows the first buffer");
     for (const qs_stop *stop = qs_tour; stop->command; stop++) {
+        if (only && strcmp(only, stop->command) != 0)
+            continue;
         trial it = start_trial(stop, call);
         spoil(&it);
         failures += it.failures;

@@ -23,15 +23,27 @@ void *__libc_realloc(void *block, size_t size);
 __attribute__((weak)) void *__interceptor_malloc(size_t size);
 __attribute__((weak)) void *__interceptor_calloc(size_t count, size_t size);
 __attribute__((weak)) void *__interceptor_realloc(void *block, size_t size);
+__attribute__((weak)) void __lsan_disable(void);
+__attribute__((weak)) void __lsan_enable(void);
 ssize_t __real_write(int file, const void *bytes, size_t count);
 ssize_t __wrap_write(int file, const void *bytes, size_t count);
 
 static qs_sabotage *current;
 
-void qs_start_sabotage(qs_sabotage *sabotage)
+/* The first backtrace loads a library. The leak checker would excuse what the loader keeps, but
+ * cannot tell that it called, with our malloc in between. */
+__attribute__((constructor)) static void load_unwinder(void)
 {
     void *frame;
-    backtrace(&frame, 1); /* the first one allocates */
+    if (__lsan_disable)
+        __lsan_disable();
+    backtrace(&frame, 1);
+    if (__lsan_enable)
+        __lsan_enable();
+}
+
+void qs_start_sabotage(qs_sabotage *sabotage)
+{
     current = sabotage;
 }
 
