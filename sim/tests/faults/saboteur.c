@@ -14,7 +14,7 @@
 #define REPLACEMENT UNCHECKED __attribute__((visibility("default")))
 
 enum {
-    SITE_DEPTH = 6 /* enough to see past this file and base/memory.c */
+    SITE_DEPTH = 8 /* enough to see past a sanitizer, this file and base/memory.c */
 };
 
 void *__libc_malloc(size_t size);
