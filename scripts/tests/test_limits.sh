@@ -38,11 +38,11 @@ tiles() {
 test_limits_of_any_file() {
     truncate -s 1025M big.json
     for command in run audit shrink hunt compare merge import; do
-        expect 2 'big.json: ' capped $command big.json -o out
+        expect 2 'big.json:' capped $command big.json -o out
     done
     expect 2 'limit of 1024 MiB' capped run big.json
     expect 2 'binary data' capped gate big.json big.json
-    expect 2 'big.json: ' capped view big.json -o out.html
+    expect 2 'big.json:' capped view big.json -o out.html
     printf '{"a": %099999d' 0 | tr 0 '[' >deep.json
     for command in run audit shrink hunt compare merge import view; do
         expect 2 depth capped $command deep.json -o out
