@@ -41,8 +41,7 @@ static inline int32_t qs_grid_index(const qs_grid *grid, qs_axis axis, double un
 /* Whether any cell is solid in one column (for QS_X) or row, over a span of the other axis. */
 bool qs_grid_blocks(const qs_grid *grid, qs_axis axis, int32_t index, qs_span across);
 
-/* Whether a solid cell may be within `cells` cells of a rectangle. For a vast one, it always may.
- */
+/* Whether a solid cell may be within `cells` cells of a rectangle; true for any vast one. */
 bool qs_grid_near(const qs_grid *grid, qs_rect rect, double cells);
 
 /* The point test: whether the next cell from the one that holds `position` is solid. */

@@ -118,8 +118,7 @@ struct qs_world {
     bool any_filters, any_groups, any_friction;
     double largest_angle, largest_spin; /* no body's is larger */
     uint64_t blocked_layers;
-    double
-        skin_allowance; /* the furthest that static blockers' skins can shift a body in a frame */
+    double skin_allowance; /* the furthest that blockers' skins can shift a body in a frame */
     QS_ARRAY(qs_motor) motors;
     qs_queue births, deaths; /* by frame and id */
     qs_indices dying;
