@@ -109,6 +109,7 @@ static inline qs_box qs_columns_box(const qs_columns *columns, size_t at)
 
 enum {
     QS_BATCH = 512,
+    QS_LARGEST_BATCH = 2 * QS_BATCH,
     QS_MOST_ASKERS = QS_BATCH / QS_SCAN_SLACK
 };
 
@@ -131,7 +132,7 @@ static inline size_t qs_askers_among(size_t count)
 /* Pairs that wait to be handed over. */
 typedef struct qs_batch {
     size_t count;
-    uint32_t a[2 * QS_BATCH + QS_SCAN_SLACK], b[2 * QS_BATCH + QS_SCAN_SLACK];
+    uint32_t a[QS_LARGEST_BATCH + QS_SCAN_SLACK], b[QS_LARGEST_BATCH + QS_SCAN_SLACK];
 } qs_batch;
 
 /* One box of some columns, and a run of others in them that it asks. */

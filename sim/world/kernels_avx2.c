@@ -61,11 +61,13 @@ QS_AVX2 static void integrate(const qs_bodies *bodies, qs_slice words, double ti
     }
 }
 
-/* The squared offsets along x and y of two pairs. */
+/* The squared offsets along x and y of two pairs. Doubling a key counts both its halves in doubles,
+ * by which an address can scale. */
 QS_AVX2 QS_INLINE __m256d squared_offsets(uint64_t first, uint64_t second, const qs_vec2 *position)
 {
-    __m256d a = _mm256_loadu2_m128d(&position[qs_key_a(second)].x, &position[qs_key_a(first)].x);
-    __m256d b = _mm256_loadu2_m128d(&position[qs_key_b(second)].x, &position[qs_key_b(first)].x);
+    const double *xy = &position->x;
+    __m256d a = _mm256_loadu2_m128d(xy + qs_key_a(2 * second), xy + qs_key_a(2 * first));
+    __m256d b = _mm256_loadu2_m128d(xy + qs_key_b(2 * second), xy + qs_key_b(2 * first));
     __m256d offset = _mm256_sub_pd(b, a);
     return _mm256_mul_pd(offset, offset);
 }

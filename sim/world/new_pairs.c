@@ -1,5 +1,7 @@
 #include "world/new_pairs.h"
 
+#include "base/select.h"
+
 enum {
     MOST_REJECTS_PER_BOX = 32 /* beyond this, a filtered search costs less */
 };
@@ -169,14 +171,15 @@ static inline bool admits(const qs_bodies *bodies, uint32_t a, uint32_t b)
 static size_t keep_unlisted(uint64_t *keys, const qs_sides *listed, const uint32_t *a,
                             const uint32_t *b, size_t count)
 {
-    size_t kept = 0;
-    for (size_t i = 0; i < count; i++) {
-        keys[kept] = i;
-        kept += !qs_sides_meet(listed[a[i]], listed[b[i]]);
-    }
+    uint8_t gaps[QS_LARGEST_BATCH + QS_SELECT_SLACK];
+    uint32_t places[QS_LARGEST_BATCH + QS_SELECT_SLACK];
+#pragma GCC unroll 4
+    for (size_t i = 0; i < count; i++)
+        gaps[i] = qs_gaps_between(listed[a[i]], listed[b[i]]);
+    size_t kept = qs_select(places, gaps, count);
     for (size_t i = 0; i < kept; i++) {
-        uint32_t one = a[keys[i]];
-        uint32_t other = b[keys[i]];
+        uint32_t one = a[places[i]];
+        uint32_t other = b[places[i]];
         uint32_t low = one < other ? one : other;
         keys[i] = qs_pair_key(low, one ^ other ^ low);
     }

@@ -1,7 +1,10 @@
 #include "world/pair_cache.h"
 
+#include "base/select.h"
+
 enum {
-    CHUNK_WORDS = 32
+    CHUNK_WORDS = 32,
+    CHUNK_ROOM = 64 * CHUNK_WORDS + QS_SELECT_SLACK
 };
 
 /* In place of a delta key whose pair has gone to the base list. No body has such an index. */
@@ -114,27 +117,34 @@ static size_t list_parted(const cache_update *update, qs_slice words, uint32_t *
     const qs_sides *listed = update->cache->finder.listed.items;
     const uint8_t *due = update->bodies->due;
     uint8_t frame = update->frame;
-    size_t count = 0;
-    for (size_t i = 0, suspects = list_suspects(update, words, places); i < suspects; i++) {
-        uint32_t place = places[count] = places[i];
-        uint64_t key = base.keys[place];
-        count += !qs_sides_meet(listed[qs_key_a(key)], listed[qs_key_b(key)]);
-        base.due[place] = first_due(due, key, frame);
+    uint32_t suspects[CHUNK_ROOM];
+    uint8_t gaps[CHUNK_ROOM];
+    size_t count = list_suspects(update, words, suspects);
+    for (size_t i = 0; i < count; i++) {
+        uint64_t key = base.keys[suspects[i]];
+        gaps[i] = qs_gaps_between(listed[qs_key_a(key)], listed[qs_key_b(key)]);
+        base.due[suspects[i]] = first_due(due, key, frame);
     }
+    count = qs_select(places, gaps, count);
+    for (size_t i = 0; i < count; i++)
+        places[i] = suspects[places[i]];
     return count;
 }
 
 /* When boxes last for one frame, every pair is always due. */
 static size_t list_all_parted(const cache_update *update, qs_slice words, uint32_t *places)
 {
-    qs_pairs base = update->cache->lists[QS_BASE_PAIRS];
+    const qs_pairs *base = &update->cache->lists[QS_BASE_PAIRS];
     const qs_sides *listed = update->cache->finder.listed.items;
-    size_t end = 64 * words.end < base.count ? 64 * words.end : base.count;
-    size_t count = 0;
-    for (size_t i = 64 * words.begin; i < end; i++) {
-        places[count] = (uint32_t)i;
-        count += !qs_sides_meet(listed[qs_key_a(base.keys[i])], listed[qs_key_b(base.keys[i])]);
-    }
+    const uint64_t *keys = base->keys + 64 * words.begin;
+    size_t count = (64 * words.end < base->count ? 64 * words.end : base->count) - 64 * words.begin;
+    uint8_t gaps[CHUNK_ROOM];
+#pragma GCC unroll 4
+    for (size_t i = 0; i < count; i++)
+        gaps[i] = qs_gaps_between(listed[qs_key_a(keys[i])], listed[qs_key_b(keys[i])]);
+    count = qs_select(places, gaps, count);
+    for (size_t i = 0; i < count; i++)
+        places[i] += (uint32_t)(64 * words.begin);
     return count;
 }
 
@@ -149,7 +159,7 @@ static void find_parted_share(void *context, qs_share share)
         qs_slice words = {own.begin,
                           own.end - own.begin < CHUNK_WORDS ? own.end : own.begin + CHUNK_WORDS};
         parted->out_of_memory = !QS_RESERVE_IN(update->cache->allocator, places,
-                                               places->count + (size_t)64 * CHUNK_WORDS);
+                                               places->count + CHUNK_ROOM);
         if (!parted->out_of_memory)
             places->count += (update->cache->finder.boxes_last ? list_parted : list_all_parted)(
                 update, words, places->items + places->count);

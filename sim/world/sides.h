@@ -31,10 +31,16 @@ QS_INLINE qs_floats qs_sides_of_box(const qs_box *box)
     return qs_flip_minimums(qs_floats_load(box)) + 0;
 }
 
-/* Exactly as qs_boxes_meet, since rounding never changes the sign of a sum. */
+/* A bit for each side on which there is a gap between them. That is exact, since rounding never
+ * changes the sign of a sum. */
+QS_INLINE uint8_t qs_gaps_between(qs_floats a, qs_floats b)
+{
+    return (uint8_t)qs_floats_signs(a + qs_opposite_sides(b));
+}
+
 QS_INLINE bool qs_sides_meet(qs_floats a, qs_floats b)
 {
-    return !qs_floats_signs(a + qs_opposite_sides(b));
+    return !qs_gaps_between(a, b);
 }
 
 #endif
