@@ -54,18 +54,19 @@ static inline bool qs_take_bit(uint64_t *word, size_t word_index, uint32_t *inde
     return true;
 }
 
-/* Writes the members of one word of a set, and returns how many. It may write up to 64 items. The
- * first few need no branch, which a sparse word would mispredict. */
+/* Writes the members of one word of a set, and returns how many. It may write up to 64 items. It
+ * takes four at a time, since a branch after each would be mispredicted. */
 static inline size_t qs_list_bits(uint32_t *members, uint64_t word, size_t word_index)
 {
-    size_t count = (size_t)qs_count_bits(word);
-    size_t written = 0;
+    size_t count = 0;
     do {
-#pragma GCC unroll 8
-        for (size_t i = 0; i < 8; i++, word &= word - 1)
-            members[written + i] =
+        uint32_t *next = members + count;
+#pragma GCC unroll 4
+        for (size_t i = 0; i < 4; i++, word &= word - 1) {
+            next[i] =
                 (uint32_t)(word_index * 64) + (uint32_t)__builtin_ctzll(word | (uint64_t)1 << 63);
-        written += 8;
+            count += word != 0;
+        }
     } while (word);
     return count;
 }

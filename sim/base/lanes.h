@@ -23,6 +23,14 @@ typedef int64_t qs_xy_mask __attribute__((vector_size(16)));
 
 typedef float qs_floats __attribute__((vector_size(16)));
 typedef int32_t qs_floats_mask __attribute__((vector_size(16)));
+typedef qs_floats_mask qs_ints;
+
+/* Four lanes of two vectors, whose own are numbered from 0 to 3 and from 4 to 7. */
+#ifdef __clang__
+#define QS_SHUFFLE(first, second, ...) __builtin_shufflevector(first, second, __VA_ARGS__)
+#else
+#define QS_SHUFFLE(first, second, ...) __builtin_shuffle(first, second, (qs_ints){__VA_ARGS__})
+#endif
 
 QS_INLINE qs_xy qs_xy_load(const void *pair_of_doubles)
 {
@@ -36,6 +44,28 @@ QS_INLINE qs_floats qs_floats_load(const void *four_floats)
     qs_floats floats;
     memcpy(&floats, four_floats, sizeof floats);
     return floats;
+}
+
+QS_INLINE void qs_floats_store(void *four_floats, qs_floats floats)
+{
+    memcpy(four_floats, &floats, sizeof floats);
+}
+
+QS_INLINE void qs_floats_transpose(qs_floats rows[4])
+{
+    qs_floats low[] = {QS_SHUFFLE(rows[0], rows[1], 0, 4, 1, 5),
+                       QS_SHUFFLE(rows[2], rows[3], 0, 4, 1, 5)};
+    qs_floats high[] = {QS_SHUFFLE(rows[0], rows[1], 2, 6, 3, 7),
+                        QS_SHUFFLE(rows[2], rows[3], 2, 6, 3, 7)};
+    rows[0] = QS_SHUFFLE(low[0], low[1], 0, 1, 4, 5);
+    rows[1] = QS_SHUFFLE(low[0], low[1], 2, 3, 6, 7);
+    rows[2] = QS_SHUFFLE(high[0], high[1], 0, 1, 4, 5);
+    rows[3] = QS_SHUFFLE(high[0], high[1], 2, 3, 6, 7);
+}
+
+QS_INLINE qs_ints qs_ints_load(const void *four_ints)
+{
+    return (qs_ints)qs_floats_load(four_ints);
 }
 
 QS_INLINE qs_floats qs_floats_of(float each)
@@ -96,6 +126,12 @@ QS_INLINE qs_floats qs_xy_narrow(qs_xy a, qs_xy b)
     return _mm_movelh_ps(_mm_cvtpd_ps(a), _mm_cvtpd_ps(b));
 }
 
+/* The first two floats, as a point. */
+QS_INLINE qs_xy qs_xy_widen(qs_floats floats)
+{
+    return _mm_cvtps_pd(floats);
+}
+
 /* A bit for each lane. */
 QS_INLINE unsigned qs_xy_bits(qs_xy_mask mask)
 {
@@ -144,6 +180,10 @@ QS_INLINE qs_floats qs_floats_max(qs_floats a, qs_floats b)
 QS_INLINE qs_floats qs_xy_narrow(qs_xy a, qs_xy b)
 {
     return (qs_floats){(float)a[0], (float)a[1], (float)b[0], (float)b[1]};
+}
+QS_INLINE qs_xy qs_xy_widen(qs_floats floats)
+{
+    return (qs_xy){floats[0], floats[1]};
 }
 QS_INLINE unsigned qs_xy_bits(qs_xy_mask mask)
 {

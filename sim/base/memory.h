@@ -8,6 +8,7 @@
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "base/check.h"
 #include "quadsweep.h"
@@ -32,6 +33,13 @@
     (QS_RESERVE_IN(allocator, array, (array)->count + 1) && \
      ((array)->items[(array)->count++] = __VA_ARGS__, true))
 #define QS_PUSH(array, ...) QS_PUSH_IN(NULL, array, __VA_ARGS__)
+
+/* Appends all the items of another array. False when memory runs out. */
+#define QS_APPEND_IN(allocator, array, other)                                                    \
+    ((other)->count == 0 || (QS_RESERVE_IN(allocator, array, (array)->count + (other)->count) && \
+                             (memcpy((array)->items + (array)->count, (other)->items,            \
+                                     (other)->count * sizeof *(array)->items),                   \
+                              (array)->count += (other)->count, true)))
 
 #define QS_SWAP(type, one, other) \
     do {                          \

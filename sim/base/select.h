@@ -12,17 +12,41 @@ enum {
     QS_SELECT_SLACK = 64
 };
 
-/* Lists the places of the verdicts that are not zero, and returns how many. */
-QS_INLINE size_t qs_select(uint32_t *places, const uint8_t *verdicts, size_t count)
+/* For each value of a byte: which of its bits are set, and how many. */
+typedef uint16_t qs_eight_places __attribute__((vector_size(16)));
+extern const qs_eight_places qs_places_of_bits[256];
+extern const uint8_t qs_counts_of_bits[256];
+
+/* Lists the members of a set of fewer than 65,536, word after word. It is quicker than qs_list_bits
+ * when words have many members. It starts zeroed but for `members`. */
+typedef struct qs_bit_lister {
+    uint16_t *members;
+    size_t count;
+    qs_eight_places first; /* of the next word, in every lane */
+} qs_bit_lister;
+
+QS_INLINE void qs_list_next_word(qs_bit_lister *lister, uint64_t word)
 {
-    size_t selected = 0;
-    for (size_t word = 0; 64 * word < count; word++) {
-        uint64_t bits = ~qs_bytes_equal(verdicts + 64 * word, 0);
-        if (count - 64 * word < 64)
-            bits &= qs_low_bits(count - 64 * word);
-        selected += qs_list_bits(places + selected, bits, word);
+    qs_eight_places first = lister->first;
+    lister->first += 64;
+    if (!word)
+        return;
+#pragma GCC unroll 8
+    for (int i = 0; i < 8; i++, word >>= 8, first += 8) {
+        qs_eight_places places = qs_places_of_bits[word & 255] + first;
+        memcpy(lister->members + lister->count, &places, sizeof places);
+        lister->count += qs_counts_of_bits[word & 255];
     }
-    return selected;
+}
+
+/* Lists the places of the verdicts that are not zero, and returns how many. */
+QS_INLINE size_t qs_select(uint16_t *places, const uint8_t *verdicts, size_t count)
+{
+    qs_bit_lister lister = {.members = places};
+    for (size_t i = 0; i < count; i += 64)
+        qs_list_next_word(&lister, ~qs_bytes_equal(verdicts + i, 0) &
+                                       (count - i < 64 ? qs_low_bits(count - i) : UINT64_MAX));
+    return lister.count;
 }
 
 #endif

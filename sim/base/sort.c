@@ -1,40 +1,72 @@
 #include "base/sort.h"
 
-#include "base/lanes.h"
-
 enum {
-    FEW_KEYS = 40,
-    MOST_RANKED = 64,
+    FEW_KEYS = 8,
     WIDEST_DIGIT = 14
 };
 
-static void insertion_sort(uint64_t *keys, size_t count)
+/* An insertion sort is given up after this many moves, and a radix sort takes over. */
+static size_t most_moves(size_t count)
 {
+    return 4 * count + 256;
+}
+
+/* False if it gave up. */
+static bool insertion_sort(uint64_t *keys, size_t count)
+{
+    size_t moves = 0;
     for (size_t i = 1; i < count; i++) {
         uint64_t key = keys[i];
+        if (keys[i - 1] <= key)
+            continue;
         size_t at = i;
         for (; at > 0 && keys[at - 1] > key; at--)
             keys[at] = keys[at - 1];
         keys[at] = key;
+        moves += i - at;
+        if (moves > most_moves(count))
+            return false;
     }
+    return true;
 }
 
-static void sort_by_digit(const uint64_t *from, uint64_t *to, size_t count, unsigned shift,
-                          unsigned width)
+/* One pass of a bubble sort. It needs no branches, and leaves an insertion sort few to mispredict.
+ */
+static void order_neighbours(uint64_t *keys, size_t count)
+{
+    uint64_t largest = keys[0];
+    for (size_t i = 1; i < count; i++) {
+        uint64_t key = keys[i];
+        keys[i - 1] = key < largest ? key : largest;
+        largest = key < largest ? largest : key;
+    }
+    keys[count - 1] = largest;
+}
+
+/* A counting sort. The scratch must have room, and the two arrays trade their storage. */
+static void sort_by_digit(qs_keys *keys, qs_keys *scratch, unsigned shift, unsigned width)
 {
     uint32_t starts[1 << WIDEST_DIGIT];
+    const qs_keys from = *keys;
+    uint64_t *to = scratch->items;
     size_t mask = ((size_t)1 << width) - 1;
-    memset(starts, 0, (mask + 1) * sizeof *starts);
-    for (size_t i = 0; i < count; i++)
-        starts[from[i] >> shift & mask]++;
-    uint32_t total = 0;
-    for (size_t digit = 0; digit <= mask; digit++) {
-        uint32_t size = starts[digit];
-        starts[digit] = total;
-        total += size;
-    }
-    for (size_t i = 0; i < count; i++)
-        to[starts[from[i] >> shift & mask]++] = from[i];
+    memset(starts, 0, ((mask | 3) + 1) * sizeof *starts);
+#pragma GCC unroll 2
+    for (size_t i = 0; i < from.count; i++)
+        starts[from.items[i] >> shift & mask]++;
+    qs_counts_to_starts(starts, (mask | 3) + 1, 0);
+#pragma GCC unroll 2
+    for (size_t i = 0; i < from.count; i++)
+        to[starts[from.items[i] >> shift & mask]++] = from.items[i];
+    *keys = (qs_keys){to, from.count, scratch->capacity};
+    *scratch = from;
+}
+
+/* The width of a digit that has about one value for each key. */
+static unsigned width_for(size_t count, unsigned bits)
+{
+    unsigned width = qs_bits_in(count) < WIDEST_DIGIT ? qs_bits_in(count) : WIDEST_DIGIT;
+    return width < bits ? width : bits;
 }
 
 /* A radix sort. Digits are as few as may be, but have not many more values than there are keys. */
@@ -44,28 +76,37 @@ bool qs_sort_field(const qs_allocator *allocator, qs_keys *keys, qs_keys *scratc
     size_t count = keys->count;
     if (!QS_RESERVE_IN(allocator, scratch, count))
         return false;
-    unsigned widest = qs_bits_in(count) < WIDEST_DIGIT ? qs_bits_in(count) + 1 : WIDEST_DIGIT;
+    unsigned widest = width_for(2 * count, WIDEST_DIGIT);
     unsigned digits = bits > widest ? (bits + widest - 1) / widest : 1;
     unsigned width = (bits + digits - 1) / digits;
-    for (unsigned done = 0; done < bits; done += width) {
-        sort_by_digit(keys->items, scratch->items, count, first_bit + done,
-                      width < bits - done ? width : bits - done);
-        qs_keys sorted = {scratch->items, count, scratch->capacity};
-        *scratch = *keys;
-        *keys = sorted;
-    }
+    for (unsigned done = 0; done < bits; done += width)
+        sort_by_digit(keys, scratch, first_bit + done, width < bits - done ? width : bits - done);
     return true;
 }
 
-bool qs_sort_keys(const qs_allocator *allocator, qs_keys *keys, qs_keys *scratch, uint32_t limit)
+/* Sorts by the first digit of the upper halves, which have `bits`. */
+static void sort_roughly(qs_keys *keys, qs_keys *scratch, unsigned bits)
 {
-    if (keys->count <= FEW_KEYS) {
-        insertion_sort(keys->items, keys->count);
-        return true;
+    unsigned width = width_for(keys->count, bits);
+    sort_by_digit(keys, scratch, 32 + bits - width, width);
+}
+
+/* Keys are spread out as a rule, so that one digit leaves them nearly in order. */
+bool qs_sort_halves(const qs_allocator *allocator, qs_keys *keys, qs_keys *scratch,
+                    unsigned upper_bits, unsigned lower_bits)
+{
+    if (keys->count <= FEW_KEYS)
+        return insertion_sort(keys->items, keys->count);
+    if (!QS_RESERVE_IN(allocator, scratch, keys->count))
+        return false;
+    if (keys->count <= (size_t)4 << width_for(keys->count, upper_bits)) {
+        sort_roughly(keys, scratch, upper_bits);
+        order_neighbours(keys->items, keys->count);
+        if (insertion_sort(keys->items, keys->count))
+            return true;
     }
-    unsigned bits = qs_bits_in(limit - 1);
-    return qs_sort_field(allocator, keys, scratch, 0, bits) &&
-           qs_sort_field(allocator, keys, scratch, 32, bits);
+    return qs_sort_field(allocator, keys, scratch, 0, lower_bits) &&
+           qs_sort_field(allocator, keys, scratch, 32, upper_bits);
 }
 
 size_t qs_first_key_from(const qs_keys *keys, uint64_t key)
@@ -79,29 +120,6 @@ size_t qs_first_key_from(const qs_keys *keys, uint64_t key)
             high = middle;
     }
     return low;
-}
-
-/* Counting the smaller keys takes more steps than sorting a few by insertion, but no branches. */
-bool qs_sort_distinct(const qs_allocator *allocator, qs_keys *keys, qs_keys *scratch,
-                      unsigned first_bit, unsigned bits)
-{
-    size_t count = keys->count;
-    if (count > MOST_RANKED || first_bit + bits > 31)
-        return count < 2 || qs_sort_field(allocator, keys, scratch, first_bit, bits);
-    int32_t narrow[MOST_RANKED + 4];
-    for (size_t i = 0; i < count; i++)
-        narrow[i] = (int32_t)keys->items[i];
-    memset(narrow + count, 0, 4 * sizeof *narrow);
-    for (size_t i = 0; i < count; i += 4) {
-        qs_floats_mask four;
-        qs_floats_mask ranks = {0};
-        memcpy(&four, narrow + i, sizeof four);
-        for (size_t other = 0; other < count; other++)
-            ranks -= four > narrow[other];
-        for (size_t lane = 0; lane < 4 && i + lane < count; lane++)
-            keys->items[ranks[lane]] = (uint64_t)four[lane];
-    }
-    return true;
 }
 
 static bool precedes(const qs_timed *a, const qs_timed *b)
@@ -120,24 +138,52 @@ static uint64_t quarter_of(const qs_timed *entry, int round)
     return round % 2 ? bits >> 32 : bits & UINT32_MAX;
 }
 
+/* As insertion_sort, for places among the entries. */
+static bool insert_timed(const qs_timed *entries, uint64_t *order, size_t count)
+{
+    size_t moves = 0;
+    for (size_t i = 1; i < count && moves <= most_moves(count); i++) {
+        uint32_t place = (uint32_t)order[i];
+        size_t at = i;
+        for (; at > 0 && precedes(&entries[place], &entries[(uint32_t)order[at - 1]]); at--)
+            order[at] = order[at - 1];
+        order[at] = place;
+        moves += i - at;
+    }
+    return moves <= most_moves(count);
+}
+
+/* By one digit of the keys, and then one of the times. */
+static void sort_timed_roughly(const qs_timed *entries, uint32_t limit, qs_keys *order,
+                               qs_keys *scratch)
+{
+    sort_roughly(order, scratch, qs_bits_in(limit - 1));
+    for (uint64_t *it = order->items, *end = it + order->count; it < end; it++) {
+        double time = entries[(uint32_t)*it].time;
+        *it = (uint64_t)(int32_t)((time < 1 ? time : 1) * INT32_MAX) << 32 | (uint32_t)*it;
+    }
+    sort_roughly(order, scratch, 31);
+}
+
 bool qs_sort_timed(const qs_allocator *allocator, const qs_timed_list *entries, uint32_t limit,
                    qs_keys *order, qs_keys *scratch)
 {
     size_t count = entries->count;
-    if (!QS_RESERVE_IN(allocator, order, count))
+    order->count = 0;
+    if (count == 0)
+        return true;
+    if (!QS_RESERVE_IN(allocator, order, count) || !QS_RESERVE_IN(allocator, scratch, count))
         return false;
     order->count = count;
-    for (size_t i = 0; i < count; i++) {
-        size_t at = i;
-        for (; count <= FEW_KEYS && at > 0 &&
-               precedes(&entries->items[i], &entries->items[order->items[at - 1]]);
-             at--)
-            order->items[at] = order->items[at - 1];
-        order->items[at] = i;
-    }
-    for (int round = 0; count > FEW_KEYS && round < 4; round++) {
+    for (size_t i = 0; i < count; i++)
+        order->items[i] = entries->items[i].key >> 32 << 32 | i;
+    if (count > FEW_KEYS)
+        sort_timed_roughly(entries->items, limit, order, scratch);
+    if (insert_timed(entries->items, order->items, count))
+        return true;
+    for (int round = 0; round < 4; round++) {
         for (size_t i = 0; i < count; i++) {
-            uint32_t place = (uint32_t)order->items[i];
+            uint32_t place = round == 0 ? (uint32_t)i : (uint32_t)order->items[i];
             order->items[i] = quarter_of(&entries->items[place], round) << 32 | place;
         }
         if (!qs_sort_field(allocator, order, scratch, 32, round < 2 ? qs_bits_in(limit - 1) : 32))

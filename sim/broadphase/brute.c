@@ -12,8 +12,8 @@ static bool build(void *state, const qs_index_input *input)
     if (!qs_columns_reserve(input->allocator, &all->columns, input->count))
         return false;
     all->count = input->count;
-    for (size_t i = 0; i < all->count; i++)
-        qs_columns_put(&all->columns, i, input->boxes[input->slots[i]], input->slots[i]);
+    memcpy(all->columns.slots, input->slots, all->count * sizeof *input->slots);
+    qs_columns_fill(&all->columns, (qs_slice){0, all->count}, input->boxes);
     return true;
 }
 

@@ -4,13 +4,18 @@
 
 #include "broadphase/index.h"
 
-/* The cell that holds a coordinate, counted from far below zero, so that no outlier moves the rest.
- * Coordinates beyond 2^30 cells either way share the outermost cell. */
+/* The column and row of a point's cell, counted from far below zero, so that no outlier moves the
+ * rest. Coordinates beyond 2^30 cells either way share the outermost cell. Both are to be rounded
+ * down. */
+QS_INLINE qs_xy qs_cell_of(qs_xy point, double cells_per_unit)
+{
+    return qs_xy_min(qs_xy_max(point * cells_per_unit + 0x1p30, (qs_xy){1, 1}),
+                     (qs_xy){INT32_MAX, INT32_MAX});
+}
+
 static inline uint32_t qs_cell_at(float coordinate, double cells_per_unit)
 {
-    double cell = coordinate * cells_per_unit + 0x1p30;
-    cell = cell > 1 ? cell : 1;
-    return (uint32_t)(cell < 0x1p31 ? cell : 0x1p31);
+    return (uint32_t)qs_cell_of((qs_xy){coordinate, 0}, cells_per_unit)[0];
 }
 
 static inline float qs_cell_start(uint32_t cell, double cells_per_unit)

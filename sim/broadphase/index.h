@@ -57,6 +57,7 @@ typedef struct qs_index_type {
     void (*query)(const void *state, const qs_box *box, uint32_t slot, qs_scanner *scanner);
     /* The same as a query by each asker. May be NULL. */
     void (*query_many)(const void *state, const qs_askers *askers, qs_scanner *scanner);
+    qs_box (*bounds)(const void *state);                     /* of its boxes; may be NULL */
     void (*cells)(const void *state, qs_region_list *cells); /* may be NULL */
     void (*release)(const qs_allocator *allocator, void *state);
 } qs_index_type;

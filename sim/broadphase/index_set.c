@@ -140,6 +140,14 @@ static uint8_t take_spare_part(qs_index_set *set, uint32_t size)
     return *spare;
 }
 
+static qs_box bounds_of(const qs_box *boxes, const uint32_t *members, uint32_t count)
+{
+    qs_box_sum bounds = qs_box_sum_of(&boxes[members[0]]);
+    for (uint32_t i = 1; i < count; i++)
+        bounds = qs_box_sum_add(bounds, &boxes[members[i]]);
+    return qs_box_sum_total(bounds);
+}
+
 static bool fill_part(qs_index_set *set, index_part *part, const qs_box *boxes,
                       const uint32_t *members, uint32_t count)
 {
@@ -152,7 +160,11 @@ static bool fill_part(qs_index_set *set, index_part *part, const qs_box *boxes,
     }
     qs_index_input input = {
         .boxes = boxes, .filters = set->filters, .slots = members, .count = count};
-    return build(set, &part->index, input);
+    if (!build(set, &part->index, input))
+        return false;
+    part->bounds =
+        set->type->bounds ? set->type->bounds(part->index) : bounds_of(boxes, members, count);
+    return true;
 }
 
 static bool add_part(qs_index_set *set, const qs_slots *slots, const uint32_t *members,
@@ -164,16 +176,12 @@ static bool add_part(qs_index_set *set, const qs_slots *slots, const uint32_t *m
     uint8_t number = take_spare_part(set, count);
     index_part *part = &set->parts[number];
     uint8_t *part_of = set->part_of.items;
-    const qs_box *boxes = slots->boxes;
-    qs_box_sum bounds = qs_box_sum_of(&boxes[members[0]]);
-    for (uint32_t i = 0; i < count; i++) {
+#pragma GCC unroll 4
+    for (size_t i = 0; i < count; i++)
         part_of[members[i]] = number;
-        bounds = qs_box_sum_add(bounds, &boxes[members[i]]);
-    }
-    part->bounds = qs_box_sum_total(bounds);
     part->is_static = slots->flags[members[0]] & QS_SLOT_STATIC;
     part->is_scattered = is_scattered;
-    return fill_part(set, part, boxes, members, count);
+    return fill_part(set, part, slots->boxes, members, count);
 }
 
 /* Static parts would never be reused, so a new one takes in those that are not much larger. Each
@@ -222,7 +230,20 @@ static bool index_swept_boxes(qs_index_set *set, const qs_swept_boxes *swept)
                                   .count = (uint32_t)swept->targets.count});
 }
 
-static bool retire_changed(qs_index_set *set, const qs_slots *slots)
+/* A short cut for retire_entries, if every box that is not static has changed. The new parts will
+ * overwrite their `part_of`. */
+static void retire_moving_parts(qs_index_set *set, const qs_slots *slots,
+                                const qs_box_groups *groups)
+{
+    for (uint32_t i = 0, begin = 0; i < groups->count; begin = groups->items[i++].end)
+        if (slots->flags[slots->changed[begin]] & QS_SLOT_STATIC)
+            retire_entries(set, slots->changed + begin, groups->items[i].end - begin);
+    for (const uint8_t *number = set->by_age; number < set->by_age + set->used; number++)
+        if (!set->parts[*number].is_static)
+            set->parts[*number].current = 0;
+}
+
+static bool retire_changed(qs_index_set *set, const qs_slots *slots, const qs_box_groups *groups)
 {
     for (; slots->reset && set->used > 0; set->used--)
         set->parts[set->by_age[set->used - 1]].current = 0;
@@ -232,7 +253,10 @@ static bool retire_changed(qs_index_set *set, const qs_slots *slots)
     memset(set->part_of.items + known, NO_PART, slots->count - known);
     set->part_of.count = slots->count;
     retire_entries(set, slots->removed, slots->removed_count);
-    retire_entries(set, slots->changed, slots->changed_count);
+    if (groups->has_all_moving)
+        retire_moving_parts(set, slots, groups);
+    else
+        retire_entries(set, slots->changed, slots->changed_count);
     drop_empty_parts(set);
     return true;
 }
@@ -255,7 +279,7 @@ bool qs_index_set_update(qs_index_set *set, const qs_slots *slots, const qs_box_
                          const qs_swept_boxes *swept_boxes, bool any_filters)
 {
     set->filters = any_filters ? slots->filters : NULL;
-    if (!retire_changed(set, slots))
+    if (!retire_changed(set, slots, groups))
         return false;
     set->first_new = set->used;
     trim_scratch(set, groups);
@@ -449,7 +473,7 @@ static void pair_swept_boxes(part_search *self)
 }
 
 void qs_index_set_pairs(const qs_index_set *set, const qs_slots *slots, qs_share share,
-                        qs_pair_sink *sink)
+                        qs_pair_sink *sink, qs_pair_taker *for_last_group)
 {
     part_search self;
     self.sink = (qs_pair_sink){sizeof self.sink, add_near_slots, 0, false};
@@ -461,6 +485,10 @@ void qs_index_set_pairs(const qs_index_set *set, const qs_slots *slots, qs_share
     qs_scanner_start(&self.found, set->kernels, share, sink);
     ask(&self);
     for (uint32_t age = set->first_new; age < set->used; age++) {
+        if (for_last_group && age + 1 == set->used) {
+            qs_scanner_flush(&self.found);
+            sink->emit = for_last_group;
+        }
         if (!set->parts[set->by_age[age]].is_static)
             set->type->pair_up(set->parts[set->by_age[age]].index, &self.found);
         pair_with_older(&self, age);

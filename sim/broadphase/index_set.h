@@ -12,7 +12,7 @@
  * of parts. So does the number of groups in an update: three as a rule, and two more than this if
  * every such box changes. */
 enum {
-    QS_LONGEST_BOX_LIFE = 96
+    QS_LONGEST_BOX_LIFE = 64
 };
 
 typedef struct qs_index_set qs_index_set;
@@ -23,7 +23,11 @@ typedef struct qs_box_group {
     bool is_scattered; /* over the whole world, so that its cells are not worth drawing */
 } qs_box_group;
 
-typedef QS_ARRAY(qs_box_group) qs_box_groups;
+typedef struct qs_box_groups {
+    qs_box_group *items;
+    size_t count, capacity;
+    bool has_all_moving; /* every present slot that is not static is known to be in one */
+} qs_box_groups;
 
 /* Extra boxes along the moves of some changed slots, for one update. Each is paired with every
  * slot's box, but with other swept boxes only if they are `targets`. */
@@ -50,9 +54,11 @@ bool qs_index_set_renumber(qs_index_set *set, const qs_slots *slots, const uint3
 
 /* Reports the pairs of present slots whose boxes meet, if one changed and not both are static. It
  * may add some in which neither changed. Only the pairs of swept boxes can repeat. Several threads
- * may each find a share at once. */
+ * may each find a share at once. If `for_last_group` is given, it becomes the sink's function for
+ * the pairs with a slot of the last group, and those of swept boxes. */
+typedef void qs_pair_taker(qs_pair_sink *sink, const uint32_t *a, const uint32_t *b, size_t count);
 void qs_index_set_pairs(const qs_index_set *set, const qs_slots *slots, qs_share share,
-                        qs_pair_sink *sink);
+                        qs_pair_sink *sink, qs_pair_taker *for_last_group);
 
 /* Does the same job in one piece with filtered_search.h, after the search above was given up.
  * `group_of` gives a slot's collision group. False when memory runs out. */

@@ -2,6 +2,7 @@
  * sixty boxes costs less than one more level of nodes. */
 #include <string.h>
 
+#include "base/sort.h"
 #include "broadphase/tree.h"
 
 enum {
@@ -18,48 +19,76 @@ enum {
 
 typedef struct quadtree_builder {
     qs_tree *tree;
+    const qs_box *boxes;
     double capacity;
     int max_depth;
+
+    /* Working memory for the boxes of one node, with room to fill the last vector. */
+    float *centres; /* x and y of each, doubled */
+    uint32_t *cells, *slots;
 } quadtree_builder;
 
-/* Puts a zero before each of five bits. */
-static uint32_t spread(uint32_t bits)
+/* Returns their bounds. */
+static qs_box_sum find_centres(const quadtree_builder *self, const uint32_t *slots, size_t count)
 {
-    static const uint16_t spaced[1 << MOST_LEVELS] = {
-        0,   1,   4,   5,   16,  17,  20,  21,  64,  65,  68,  69,  80,  81,  84,  85,
-        256, 257, 260, 261, 272, 273, 276, 277, 320, 321, 324, 325, 336, 337, 340, 341};
-    return spaced[bits];
+    const qs_box *boxes = self->boxes;
+    float *centres = self->centres;
+    qs_floats centre = qs_doubled_centre(&boxes[slots[0]]);
+    qs_box_sum bounds = {centre, centre};
+#pragma GCC unroll 2
+    for (size_t i = 0; i < count; i++) {
+        centre = qs_doubled_centre(&boxes[slots[i]]);
+        memcpy(centres + 2 * i, &centre, 2 * sizeof(float));
+        bounds = (qs_box_sum){qs_floats_min(bounds.min, centre), qs_floats_max(bounds.max, centre)};
+    }
+    qs_floats_store(centres + 2 * count, centre);
+    qs_floats_store(centres + 2 * count + 4, centre);
+    return bounds;
 }
 
-/* Sorts a node's centres by cell, in a square that fits them, so that a far outlier costs only one
- * more pass. `starts` gets where each cell's centres start. False if all are at one point. */
-static bool sort_into_cells(qs_tree *tree, const qs_node *node, int levels, uint32_t *starts)
+/* A cell's number has the bits of its column and its row in turn. */
+static void find_cells(const quadtree_builder *self, size_t count, qs_floats corner, float scale)
 {
-    qs_box bounds = qs_tree_centre_bounds(tree, node->begin, node->end);
-    float side = qs_maxf(bounds.max_x - bounds.min_x, bounds.max_y - bounds.min_y);
+    const float *centres = self->centres;
+    uint32_t *cells = self->cells;
+    for (size_t i = 0; i < count; i += 4) {
+        qs_floats first = (qs_floats_load(centres + 2 * i) - corner) * scale;
+        qs_floats second = (qs_floats_load(centres + 2 * i + 4) - corner) * scale;
+        qs_ints bits = __builtin_convertvector(QS_SHUFFLE(first, second, 0, 2, 4, 6), qs_ints) |
+                       __builtin_convertvector(QS_SHUFFLE(first, second, 1, 3, 5, 7), qs_ints)
+                           << 16;
+        bits = (bits | bits << 4) & 0x010f010f;
+        bits = (bits | bits << 2) & 0x01330133;
+        bits = (bits | bits << 1) & 0x01550155;
+        bits = (bits | bits >> 15) & (MOST_CELLS - 1);
+        memcpy(cells + i, &bits, sizeof bits);
+    }
+}
+
+/* Sorts a node's slots by cell, in a square that fits their centres, so that a far outlier costs
+ * only one more pass. `starts` gets where each cell's start. False if all are at one point. */
+static bool sort_into_cells(const quadtree_builder *self, const qs_node *node, int levels,
+                            uint32_t *starts)
+{
+    uint32_t *sorted = self->tree->columns.slots;
+    size_t count = node->end - node->begin;
+    const uint32_t *slots = memcpy(self->slots, sorted + node->begin, count * sizeof *sorted);
+    qs_box_sum bounds = find_centres(self, slots, count);
+    float side = qs_maxf(bounds.max[0] - bounds.min[0], bounds.max[1] - bounds.min[1]);
     if (side < 1e-30F)
         return false;
-    float scale = (float)(1 << levels) * 0.9999F / side;
-    uint32_t cells = 1U << 2 * levels;
-    qs_centre *centres = tree->centres;
-    qs_centre *spare = tree->spare;
-    memset(starts, 0, (cells + 1) * sizeof *starts);
-    for (uint32_t i = node->begin; i < node->end; i++) {
-        qs_centre centre = centres[i];
-        uint32_t code = spread((uint32_t)((centre.at[0] - bounds.min_x) * scale)) |
-                        spread((uint32_t)((centre.at[1] - bounds.min_y) * scale)) << 1;
-        spare[i] = centre;
-        spare[i].code = code;
-        starts[code + 1]++;
-    }
+    find_cells(self, count, bounds.min, (float)(1 << levels) * 0.9999F / side);
     /* Each cell's entry, one place late, runs from its start to its end: the start of the next. */
-    for (uint32_t cell = 0, total = node->begin; cell <= cells; cell++) {
-        uint32_t size = starts[cell];
-        starts[cell] = total;
-        total += size;
-    }
-    for (uint32_t i = node->begin; i < node->end; i++)
-        centres[starts[spare[i].code + 1]++] = spare[i];
+    const uint32_t *cells = self->cells;
+    uint32_t *next = memset(starts + 1, 0, sizeof *starts << 2 * levels);
+    starts[0] = node->begin;
+#pragma GCC unroll 2
+    for (size_t i = 0; i < count; i++)
+        next[cells[i]]++;
+    qs_counts_to_starts(next, (size_t)1 << 2 * levels, node->begin);
+#pragma GCC unroll 2
+    for (size_t i = 0; i < count; i++)
+        sorted[next[cells[i]]++] = slots[i];
     return true;
 }
 
@@ -91,7 +120,7 @@ static bool split(const quadtree_builder *self, uint32_t index, int depth)
            self->capacity * (1 << 2 * levels) < node.end - node.begin)
         levels++;
     uint32_t starts[MOST_CELLS + 1];
-    if (levels == 0 || !sort_into_cells(self->tree, &node, levels, starts))
+    if (levels == 0 || !sort_into_cells(self, &node, levels, starts))
         return true;
     return add_quadrants(self, index, depth, levels, starts);
 }
@@ -99,7 +128,17 @@ static bool split(const quadtree_builder *self, uint32_t index, int depth)
 static bool build(void *state, const qs_index_input *input)
 {
     qs_tree *tree = state;
-    quadtree_builder self = {tree, input->settings[CAPACITY], (int)input->settings[MAX_DEPTH]};
+    size_t room = (size_t)input->count + 4;
+    if (!QS_RESERVE_IN(input->allocator, input->scratch, 4 * sizeof(uint32_t) * room))
+        return false;
+    uint32_t *words = (void *)input->scratch->items;
+    quadtree_builder self = {.tree = tree,
+                             .boxes = input->boxes,
+                             .capacity = input->settings[CAPACITY],
+                             .max_depth = (int)input->settings[MAX_DEPTH],
+                             .centres = (void *)(words + 2 * room),
+                             .cells = words,
+                             .slots = words + room};
     if (!qs_tree_begin(tree, input) || !split(&self, 0, 0))
         return false;
     qs_tree_finish(tree, input);
@@ -119,6 +158,7 @@ const qs_index_type qs_quadtree = {
     .pair_up = qs_tree_pair_up,
     .query = qs_tree_query,
     .query_many = qs_tree_query_many,
+    .bounds = qs_tree_bounds,
     .cells = qs_tree_cells,
     .release = qs_tree_release,
 };

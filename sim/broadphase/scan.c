@@ -27,6 +27,31 @@ void qs_columns_free(const qs_allocator *allocator, qs_columns *columns)
     qs_free(allocator, columns->min_x);
 }
 
+qs_box qs_columns_fill(const qs_columns *columns, qs_slice run, const qs_box *boxes)
+{
+    const qs_columns to = *columns; /* a copy that stores cannot alias */
+    qs_box_sum bounds = qs_box_sum_of(&boxes[to.slots[run.begin]]);
+    size_t i = run.begin;
+    for (; i + 4 <= run.end; i += 4) {
+        qs_floats four[4];
+#pragma GCC unroll 4
+        for (size_t lane = 0; lane < 4; lane++) {
+            four[lane] = qs_floats_load(&boxes[to.slots[i + lane]]);
+            bounds = qs_box_sum_add(bounds, &boxes[to.slots[i + lane]]);
+        }
+        qs_floats_transpose(four);
+        qs_floats_store(to.min_x + i, four[0]);
+        qs_floats_store(to.min_y + i, four[1]);
+        qs_floats_store(to.max_x + i, four[2]);
+        qs_floats_store(to.max_y + i, four[3]);
+    }
+    for (; i < run.end; i++) {
+        bounds = qs_box_sum_add(bounds, &boxes[to.slots[i]]);
+        qs_columns_put(&to, i, boxes[to.slots[i]], to.slots[i]);
+    }
+    return qs_box_sum_total(bounds);
+}
+
 void qs_askers_start(qs_askers *askers)
 {
     askers->count = 0;
@@ -81,19 +106,29 @@ static void scan_within(qs_scanner *scanner, const qs_columns *columns, qs_slice
         scan_many(scanner, columns, (qs_slice){i + 1, run.end}, columns, i, 1);
 }
 
-static void scan_each(const qs_columns *columns, const qs_short_scan *scans, size_t count,
-                      qs_batch *batch)
+static void ask_block(qs_scanner *scanner, const qs_columns *columns, qs_slice block,
+                      qs_slice askers)
 {
-    for (const qs_short_scan *it = scans; it < scans + count; it++) {
-        qs_box box = qs_columns_box(columns, it->asker);
-        scan_one(columns, it->begin, it->end, &box, columns->slots[it->asker], batch);
+    for (size_t first = askers.begin; first < askers.end; first += QS_MOST_ASKERS)
+        scanner->kernels->many(scanner, columns, block, columns, first,
+                               qs_low_bits(qs_askers_among(askers.end - first)));
+}
+
+void qs_scan_blocks_in_parts(qs_scanner *scanner, const qs_columns *columns,
+                             const qs_scan_block *blocks, size_t count)
+{
+    for (const qs_scan_block *it = blocks; it < blocks + count; it++) {
+        qs_slice block = {it->begin, it->end};
+        scanner->kernels->within(scanner, columns, block);
+        ask_block(scanner, columns, block, (qs_slice){it->end, it->near_end});
+        ask_block(scanner, columns, block, (qs_slice){it->far_begin, it->far_end});
     }
 }
 
 const qs_scan_kernels *qs_scan_kernels_for(qs_vector_path path)
 {
     static const qs_scan_kernels portable = {scan_one, select_boxes, scan_many, scan_within,
-                                             scan_each};
+                                             qs_scan_blocks_in_parts};
 #ifdef QS_HAS_X86
     if (path == QS_PATH_AVX2)
         return &qs_scan_avx2;

@@ -87,7 +87,7 @@ typedef struct qs_columns {
 bool qs_columns_reserve(const qs_allocator *allocator, qs_columns *columns, size_t count);
 void qs_columns_free(const qs_allocator *allocator, qs_columns *columns);
 
-static inline void qs_columns_put(qs_columns *columns, size_t at, qs_box box, uint32_t slot)
+static inline void qs_columns_put(const qs_columns *columns, size_t at, qs_box box, uint32_t slot)
 {
     columns->min_x[at] = box.min_x;
     columns->min_y[at] = box.min_y;
@@ -95,6 +95,9 @@ static inline void qs_columns_put(qs_columns *columns, size_t at, qs_box box, ui
     columns->max_y[at] = box.max_y;
     columns->slots[at] = slot;
 }
+
+/* Gives a run whose slots are in place the boxes of those slots, and returns their bounds. */
+qs_box qs_columns_fill(const qs_columns *columns, qs_slice run, const qs_box *boxes);
 
 static inline qs_columns qs_columns_from(const qs_columns *columns, size_t first)
 {
@@ -135,10 +138,12 @@ typedef struct qs_batch {
     uint32_t a[QS_LARGEST_BATCH + QS_SCAN_SLACK], b[QS_LARGEST_BATCH + QS_SCAN_SLACK];
 } qs_batch;
 
-/* One box of some columns, and a run of others in them that it asks. */
-typedef struct qs_short_scan {
-    uint32_t asker, begin, end;
-} qs_short_scan;
+/* Up to QS_SCAN_SLACK boxes in a row, which are paired with each other, and with two later runs. */
+typedef struct qs_scan_block {
+    uint32_t begin, end;
+    uint32_t near_end;           /* the first run follows the block */
+    uint32_t far_begin, far_end; /* and the second does not overlap that */
+} qs_scan_block;
 
 typedef struct qs_scanner qs_scanner;
 
@@ -155,9 +160,8 @@ typedef struct qs_scan_kernels {
                  const qs_columns *askers, size_t first, uint64_t chosen);
     /* Pairs up the boxes of a run of at most QS_MOST_ASKERS. */
     void (*within)(qs_scanner *scanner, const qs_columns *columns, qs_slice run);
-    /* Does up to QS_MOST_ASKERS scans, whose runs have at most QS_SCAN_SLACK boxes. */
-    void (*each)(const qs_columns *columns, const qs_short_scan *scans, size_t count,
-                 qs_batch *batch);
+    void (*blocks)(qs_scanner *scanner, const qs_columns *columns, const qs_scan_block *blocks,
+                   size_t count);
 } qs_scan_kernels;
 
 extern const qs_scan_kernels qs_scan_128, qs_scan_avx2;
@@ -232,6 +236,10 @@ static inline void qs_scan_many(qs_scanner *scanner, const qs_columns *columns, 
     if (chosen)
         scanner->kernels->many(scanner, columns, run, askers, first, chosen);
 }
+
+/* The kernel `blocks`, by way of the others. */
+void qs_scan_blocks_in_parts(qs_scanner *scanner, const qs_columns *columns,
+                             const qs_scan_block *blocks, size_t count);
 
 /* Pairs each box of [begin, end) with those after it, up to `last`. */
 void qs_scan_onwards(qs_scanner *scanner, const qs_columns *columns, size_t begin, size_t end,

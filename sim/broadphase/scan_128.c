@@ -96,24 +96,5 @@ static void scan_within(qs_scanner *scanner, const qs_columns *columns, qs_slice
     }
 }
 
-static void scan_each(const qs_columns *columns, const qs_short_scan *scans, size_t count,
-                      qs_batch *batch)
-{
-    size_t found = batch->count;
-    for (size_t first = 0; first < count; first += 8) {
-        uint64_t hits = 0;
-        for (size_t i = first; i < count && i < first + 8; i++)
-            hits |=
-                (meet_word(columns, scans[i].begin, 8, qs_columns_box(columns, scans[i].asker)) &
-                 ((1U << (scans[i].end - scans[i].begin)) - 1))
-                << i % 8 * 8;
-        uint32_t hit;
-        QS_EACH_BIT (hit, hits, 0) {
-            batch->a[found] = columns->slots[scans[first + hit / 8].asker];
-            batch->b[found++] = columns->slots[scans[first + hit / 8].begin + hit % 8];
-        }
-    }
-    batch->count = found;
-}
-
-const qs_scan_kernels qs_scan_128 = {scan_one, select_boxes, scan_many, scan_within, scan_each};
+const qs_scan_kernels qs_scan_128 = {scan_one, select_boxes, scan_many, scan_within,
+                                     qs_scan_blocks_in_parts};

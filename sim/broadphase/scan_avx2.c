@@ -52,14 +52,20 @@ QS_INLINE unsigned lanes_for(size_t left)
     return left < 8 ? (1U << left) - 1 : 0xff;
 }
 
+/* The lanes that hit come first. A permutation reads only the lowest three bits of each. */
+QS_AVX2 QS_INLINE __m256i lanes_of(unsigned hits)
+{
+    return _mm256_srlv_epi32(_mm256_set1_epi32((int)hit_lanes[hits]),
+                             _mm256_setr_epi32(0, 4, 8, 12, 16, 20, 24, 28));
+}
+
 /* Writes eight pairs, with those that hit first, and returns the count with only those added. */
 QS_AVX2 QS_INLINE size_t append_hits(qs_batch *batch, size_t count, uint32_t slot, __m256i slots,
                                      unsigned hits)
 {
-    __m256i lanes = _mm256_srlv_epi32(_mm256_set1_epi32((int)hit_lanes[hits]),
-                                      _mm256_setr_epi32(0, 4, 8, 12, 16, 20, 24, 28));
     _mm256_storeu_si256((__m256i *)(batch->a + count), _mm256_set1_epi32((int)slot));
-    _mm256_storeu_si256((__m256i *)(batch->b + count), _mm256_permutevar8x32_epi32(slots, lanes));
+    _mm256_storeu_si256((__m256i *)(batch->b + count),
+                        _mm256_permutevar8x32_epi32(slots, lanes_of(hits)));
     return count + (size_t)__builtin_popcount(hits);
 }
 
@@ -85,53 +91,103 @@ QS_AVX2 static uint64_t select_boxes(const qs_columns *columns, size_t first, si
     return hits & qs_low_bits(count);
 }
 
-/* In these two, eight boxes stay in registers while the askers go by. */
+/* ---- In the rest, eight boxes stay in registers while the askers go by ---- */
+
+typedef struct wide_run {
+    wide_box boxes;
+    __m256i slots;
+} wide_run;
+
+/* Lanes past the end get a side that is not a number, so that they meet nothing. */
+QS_AVX2 QS_INLINE wide_run load_run(const qs_columns *columns, size_t at, size_t end)
+{
+    __m256i past = _mm256_cmpgt_epi32(_mm256_setr_epi32(1, 2, 3, 4, 5, 6, 7, 8),
+                                      _mm256_set1_epi32((int)(end - at)));
+    wide_run run = {load_eight(columns, at), load_slots(columns, at)};
+    run.boxes.min_x = _mm256_or_ps(run.boxes.min_x, _mm256_castsi256_ps(past));
+    return run;
+}
+
+QS_AVX2 QS_INLINE size_t ask(qs_batch *batch, size_t count, wide_run run, const qs_columns *askers,
+                             size_t asker)
+{
+    return append_hits(batch, count, askers->slots[asker], run.slots,
+                       meet(repeat(qs_columns_box(askers, asker)), run.boxes));
+}
+
+QS_AVX2 QS_INLINE size_t ask_all(qs_batch *batch, size_t count, wide_run run,
+                                 const qs_columns *askers, size_t begin, size_t end)
+{
+    for (size_t i = begin; i < end; i++)
+        count = ask(batch, count, run, askers, i);
+    return count;
+}
+
+/* Pairs up the eight themselves. Each is tested against the four after it, counted round the eight,
+ * which takes half as many steps as each asking in turn. */
+QS_AVX2 QS_INLINE size_t pair_eight(qs_batch *batch, size_t count, wide_run run)
+{
+    __m256i lanes = _mm256_setr_epi32(0, 1, 2, 3, 4, 5, 6, 7);
+#pragma GCC unroll 4
+    for (int step = 1; step <= 4; step++) {
+        lanes = _mm256_add_epi32(lanes, _mm256_set1_epi32(1));
+        wide_box others = {_mm256_permutevar8x32_ps(run.boxes.min_x, lanes),
+                           _mm256_permutevar8x32_ps(run.boxes.min_y, lanes),
+                           _mm256_permutevar8x32_ps(run.boxes.max_x, lanes),
+                           _mm256_permutevar8x32_ps(run.boxes.max_y, lanes)};
+        unsigned hits = meet(others, run.boxes) & (step < 4 ? 0xff : 0x0f);
+        __m256i first = lanes_of(hits);
+        __m256i second = _mm256_add_epi32(first, _mm256_set1_epi32(step));
+        _mm256_storeu_si256((__m256i *)(batch->a + count),
+                            _mm256_permutevar8x32_epi32(run.slots, first));
+        _mm256_storeu_si256((__m256i *)(batch->b + count),
+                            _mm256_permutevar8x32_epi32(run.slots, second));
+        count += (size_t)__builtin_popcount(hits);
+    }
+    return count;
+}
 
 QS_AVX2 static void scan_many(qs_scanner *scanner, const qs_columns *columns, qs_slice run,
                               const qs_columns *askers, size_t first, uint64_t chosen)
 {
     qs_columns from = qs_columns_from(askers, first);
     for (size_t at = run.begin; at < run.end && !scanner->sink->full; at += 8) {
-        wide_box boxes = load_eight(columns, at);
-        __m256i slots = load_slots(columns, at);
-        unsigned lanes = lanes_for(run.end - at);
+        wide_run eight = load_run(columns, at, run.end);
         size_t count = scanner->batch.count;
-        uint32_t i;
-        QS_EACH_BIT (i, chosen, 0)
-            count = append_hits(&scanner->batch, count, from.slots[i], slots,
-                                meet(repeat(qs_columns_box(&from, i)), boxes) & lanes);
+        for (uint64_t left = chosen; left; left &= left - 1)
+            count = ask(&scanner->batch, count, eight, &from, _tzcnt_u64(left));
         qs_scanner_set_count(scanner, count);
     }
 }
 
 QS_AVX2 static void scan_within(qs_scanner *scanner, const qs_columns *columns, qs_slice run)
 {
-    qs_columns from = qs_columns_from(columns, run.begin);
-    for (size_t at = 0, length = run.end - run.begin; at < length; at += 8) {
-        wide_box boxes = load_eight(&from, at);
-        __m256i slots = load_slots(&from, at);
-        uint64_t later = (uint64_t)lanes_for(length - at) << at;
-        size_t count = scanner->batch.count;
-        for (size_t i = 0; (later &= ~qs_bit(i)) != 0; i++)
-            count = append_hits(&scanner->batch, count, from.slots[i], slots,
-                                meet(repeat(qs_columns_box(&from, i)), boxes) &
-                                    (unsigned)(later >> at));
-        qs_scanner_set_count(scanner, count);
+    qs_columns from = *columns;
+    for (size_t at = run.begin; at < run.end; at += 8) {
+        wide_run eight = load_run(&from, at, run.end);
+        size_t count = pair_eight(&scanner->batch, scanner->batch.count, eight);
+        qs_scanner_set_count(scanner,
+                             ask_all(&scanner->batch, count, eight, &from, at + 8, run.end));
     }
 }
 
-QS_AVX2 static void scan_each(const qs_columns *columns, const qs_short_scan *scans, size_t count,
-                              qs_batch *batch)
+QS_AVX2 static void scan_blocks(qs_scanner *scanner, const qs_columns *columns,
+                                const qs_scan_block *blocks, size_t count)
 {
-    qs_columns all = *columns;
-    size_t found = batch->count;
-    for (const qs_short_scan *it = scans; it < scans + count; it++)
-        found =
-            append_hits(batch, found, all.slots[it->asker], load_slots(&all, it->begin),
-                        meet(repeat(qs_columns_box(&all, it->asker)), load_eight(&all, it->begin)) &
-                            ((1U << (it->end - it->begin)) - 1));
-    batch->count = found;
+    qs_columns from = *columns;
+    qs_batch *batch = &scanner->batch;
+    for (const qs_scan_block *it = blocks; it < blocks + count; it++) {
+        if (it->near_end - it->begin + it->far_end - it->far_begin > QS_MOST_ASKERS) {
+            qs_scan_blocks_in_parts(scanner, columns, it, 1); /* the batch might overflow */
+            continue;
+        }
+        wide_run eight = load_run(&from, it->begin, it->end);
+        size_t found = pair_eight(batch, batch->count, eight);
+        found = ask_all(batch, found, eight, &from, it->end, it->near_end);
+        qs_scanner_set_count(scanner,
+                             ask_all(batch, found, eight, &from, it->far_begin, it->far_end));
+    }
 }
 
-const qs_scan_kernels qs_scan_avx2 = {scan_one, select_boxes, scan_many, scan_within, scan_each};
+const qs_scan_kernels qs_scan_avx2 = {scan_one, select_boxes, scan_many, scan_within, scan_blocks};
 #endif

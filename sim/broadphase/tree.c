@@ -6,28 +6,10 @@ bool qs_tree_begin(qs_tree *tree, const qs_index_input *input)
 {
     tree->allocator = input->allocator;
     tree->nodes.count = 0;
-    if (!QS_RESERVE_IN(input->allocator, input->scratch, 2 * sizeof(qs_centre) * input->count) ||
-        !qs_columns_reserve(input->allocator, &tree->columns, input->count))
+    if (!qs_columns_reserve(input->allocator, &tree->columns, input->count))
         return false;
-    tree->centres = (void *)input->scratch->items;
-    tree->spare = tree->centres + input->count;
-    for (uint32_t i = 0; i < input->count; i++) {
-        qs_box box = input->boxes[input->slots[i]];
-        tree->centres[i] = (qs_centre){
-            {(box.min_x + box.max_x) / 2, (box.min_y + box.max_y) / 2}, input->slots[i], 0};
-    }
+    memcpy(tree->columns.slots, input->slots, input->count * sizeof *input->slots);
     return QS_PUSH_IN(input->allocator, &tree->nodes, (qs_node){.end = input->count});
-}
-
-qs_box qs_tree_centre_bounds(const qs_tree *tree, uint32_t begin, uint32_t end)
-{
-    const float *at = tree->centres[begin].at;
-    qs_box bounds = {at[0], at[1], at[0], at[1]};
-    for (uint32_t i = begin + 1; i < end; i++) {
-        at = tree->centres[i].at;
-        bounds = qs_box_union(bounds, (qs_box){at[0], at[1], at[0], at[1]});
-    }
-    return bounds;
 }
 
 bool qs_tree_add_child(qs_tree *tree, uint32_t parent, uint32_t begin, uint32_t end)
@@ -40,19 +22,11 @@ bool qs_tree_add_child(qs_tree *tree, uint32_t parent, uint32_t begin, uint32_t 
 
 static void fill_leaf(qs_tree *tree, qs_node *leaf, const qs_index_input *input)
 {
-    const qs_centre *centres = tree->centres;
-    qs_columns columns = tree->columns;
-    const qs_box *boxes = input->boxes;
-    qs_box_sum bounds = qs_box_sum_of(&boxes[centres[leaf->begin].slot]);
-    for (uint32_t i = leaf->begin, end = leaf->end; i < end; i++) {
-        uint32_t slot = centres[i].slot;
-        bounds = qs_box_sum_add(bounds, &boxes[slot]);
-        qs_columns_put(&columns, i, boxes[slot], slot);
-    }
-    leaf->bounds = qs_box_sum_total(bounds);
+    leaf->bounds =
+        qs_columns_fill(&tree->columns, (qs_slice){leaf->begin, leaf->end}, input->boxes);
     leaf->filter = input->filters ? (qs_filter){0, 0} : QS_NO_FILTER;
     for (uint32_t i = leaf->begin; input->filters && i < leaf->end; i++)
-        leaf->filter = qs_filter_union(leaf->filter, input->filters[centres[i].slot]);
+        leaf->filter = qs_filter_union(leaf->filter, input->filters[tree->columns.slots[i]]);
 }
 
 void qs_tree_finish(qs_tree *tree, const qs_index_input *input)
@@ -195,6 +169,11 @@ void qs_tree_query_many(const void *state, const qs_askers *askers, qs_scanner *
 {
     const qs_tree *tree = state;
     ask_node(tree, tree->nodes.items, askers, scanner);
+}
+
+qs_box qs_tree_bounds(const void *state)
+{
+    return ((const qs_tree *)state)->nodes.items->bounds;
 }
 
 void qs_tree_cells(const void *state, qs_region_list *cells)

@@ -259,4 +259,4 @@ static void release(const qs_allocator *allocator, void *state)
                    block->wave.items);
 }
 
-const qs_motion_mode qs_block_mode = {sizeof(qs_block), advance, release};
+const qs_motion_mode qs_block_mode = {sizeof(qs_block), advance, release, false};

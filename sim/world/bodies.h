@@ -145,9 +145,14 @@ static inline void qs_renumber(const qs_indices *list, const uint32_t *new_index
 }
 
 /* Until the first compaction an id is its index plus one, which saves a read of memory. */
+static inline bool qs_ids_follow_indices(const qs_bodies *bodies)
+{
+    return bodies->last_id == bodies->count;
+}
+
 static inline qs_body_id qs_id_of(const qs_bodies *bodies, uint32_t index)
 {
-    return bodies->last_id == bodies->count ? index + 1 : bodies->id[index];
+    return qs_ids_follow_indices(bodies) ? index + 1 : bodies->id[index];
 }
 
 /* Takes a body out of play, keeping its position in `parked`. */

@@ -8,6 +8,9 @@
  */
 void qs_fit_due(const qs_world *world, const uint32_t *bodies, size_t count);
 
+/* The same for the moving bodies in some words, if the `margin` is 0. */
+void qs_fit_tightly(const qs_world *world, qs_slice words);
+
 /* For a body on the slow path. It becomes a fast body or a stray if it needs a box for this frame.
  */
 void qs_fit_if_needed(qs_world *world, uint32_t body);

@@ -1,3 +1,4 @@
+#include "base/select.h"
 #include "geometry/distance.h"
 #include "world/world.h"
 
@@ -25,23 +26,33 @@ void qs_events_free(const qs_allocator *allocator, qs_events *events)
 
 /* ---- One begin ---- */
 
-/* Gives a begin its point and normal. */
-static inline void locate(const qs_bodies *bodies, uint64_t key, qs_event *begin)
+QS_INLINE void locate_circles(const qs_bodies *bodies, uint64_t key, qs_event *begin)
 {
     uint32_t a = qs_key_a(key);
     uint32_t b = qs_key_b(key);
-    qs_separation gap;
-    if ((bodies->any_flags & QS_IS_SHAPED) &&
-        ((bodies->flags[a] | bodies->flags[b]) & QS_IS_SHAPED)) {
-        qs_shape first = qs_shape_at(bodies, a, bodies->position[a]);
-        qs_shape second = qs_shape_at(bodies, b, bodies->position[b]);
-        gap = qs_shape_distance(&first, &second);
-    } else {
-        gap = qs_circle_distance(bodies->position[a], bodies->extent[a], bodies->position[b],
-                                 bodies->extent[b]);
-    }
+    qs_separation gap = qs_circle_distance(bodies->position[a], bodies->extent[a],
+                                           bodies->position[b], bodies->extent[b]);
     begin->point = gap.point;
     begin->normal = gap.normal;
+}
+
+static void locate_shapes(const qs_bodies *bodies, uint64_t key, qs_event *begin)
+{
+    qs_shape first = qs_shape_at(bodies, qs_key_a(key), bodies->position[qs_key_a(key)]);
+    qs_shape second = qs_shape_at(bodies, qs_key_b(key), bodies->position[qs_key_b(key)]);
+    qs_separation gap = qs_shape_distance(&first, &second);
+    begin->point = gap.point;
+    begin->normal = gap.normal;
+}
+
+/* Gives a begin its point and normal. */
+QS_INLINE void locate(const qs_bodies *bodies, uint64_t key, qs_event *begin)
+{
+    if ((bodies->any_flags & QS_IS_SHAPED) &&
+        ((bodies->flags[qs_key_a(key)] | bodies->flags[qs_key_b(key)]) & QS_IS_SHAPED))
+        locate_shapes(bodies, key, begin);
+    else
+        locate_circles(bodies, key, begin);
 }
 
 static qs_hit_rule *rule_for(const qs_bodies *bodies, uint32_t index, uint32_t other)
@@ -148,17 +159,15 @@ bool qs_pair_found(qs_world *world, uint32_t pair, double t)
 
 /* ---- The final test's begins and ends ---- */
 
-/* A change is its two indices, with no spare bits so that it sorts quickly, and then a bit that is
- * set for an end. */
-static inline uint64_t pack_change(uint64_t key, bool is_end, unsigned index_bits)
+/* A change is the key of its pair, with the second index doubled, and one more for an end. */
+static inline uint64_t pack_change(uint64_t key, bool is_end)
 {
-    return ((uint64_t)qs_key_a(key) << index_bits | qs_key_b(key)) << 1 | is_end;
+    return key + qs_key_b(key) + is_end;
 }
 
-static inline uint64_t key_of_change(uint64_t change, unsigned index_bits)
+static inline uint64_t key_of_change(uint64_t change)
 {
-    return qs_pair_key((uint32_t)(change >> 1 >> index_bits),
-                       (uint32_t)(change >> 1 & qs_low_bits(index_bits)));
+    return qs_pair_key(qs_key_a(change), qs_key_b(change) / 2);
 }
 
 /* Lists the pairs that begin at the final test, or end; then this frame's contacts become `was`. */
@@ -166,24 +175,25 @@ static bool list_changes(const qs_world *world, int list, qs_share share, qs_eve
 {
     qs_pairs pairs = world->cache.lists[list];
     qs_slice words = qs_share_of(share, qs_words_for(pairs.count));
-    unsigned index_bits = world->events.index_bits;
-    size_t count = worker->changes.count;
+    size_t first = worker->pairs.count;
+    size_t count = first;
     for (size_t word = words.begin; word < words.end; word++) {
         qs_pair_bits *bits = &pairs.bits[word];
-        uint64_t was = bits->was;
-        uint64_t changed = (was ^ bits->touching) & ~bits->found;
+        uint64_t changed = (bits->was ^ bits->touching) & ~bits->found;
         bits->was = bits->found | bits->touching;
         bits->found = 0;
-        if (!QS_RESERVE_IN(world->allocator, &worker->changes, count + 64) ||
-            !QS_RESERVE_IN(world->allocator, &worker->pairs, count + 64))
+        if (!QS_RESERVE_IN(world->allocator, &worker->pairs, count + 64))
             return false;
-        uint64_t *changes = worker->changes.items;
-        uint32_t *handles = worker->pairs.items;
-        uint32_t i;
-        QS_EACH_BIT (i, changed, word) {
-            handles[count] = qs_pair_at(list, i);
-            changes[count++] = pack_change(pairs.keys[i], was >> i % 64 & 1, index_bits);
-        }
+        count += qs_list_bits(worker->pairs.items + count, changed, word);
+    }
+    if (!QS_RESERVE_IN(world->allocator, &worker->changes, count))
+        return false;
+    uint64_t *changes = worker->changes.items;
+    uint32_t *handles = worker->pairs.items;
+    for (size_t i = first; i < count; i++) {
+        uint32_t at = handles[i];
+        handles[i] = qs_pair_at(list, at);
+        changes[i] = pack_change(pairs.keys[at], !(pairs.bits[at / 64].was >> at % 64 & 1));
     }
     worker->changes.count = worker->pairs.count = count;
     return true;
@@ -193,7 +203,7 @@ static void list_share(void *context, qs_share share)
 {
     qs_world *world = context;
     qs_event_worker *worker = &world->events.workers.items[share.index];
-    worker->changes.count = 0;
+    worker->pairs.count = 0;
     worker->out_of_memory = !list_changes(world, QS_BASE_PAIRS, share, worker) ||
                             !list_changes(world, QS_DELTA_PAIRS, share, worker);
 }
@@ -203,25 +213,19 @@ static bool gather_changes(qs_world *world)
 {
     qs_events *events = &world->events;
     qs_keys *all = &events->workers.items->changes;
-    events->index_bits = qs_bits_in(world->bodies.count);
+    unsigned index_bits = qs_bits_in(world->bodies.count);
     events->lister_count =
         qs_parallel_for(world->threads, (size_t)world->stats.candidates / 4, list_share, world);
     for (uint32_t i = 1; i < events->lister_count; i++) {
         const qs_event_worker *worker = &events->workers.items[i];
-        if (worker->out_of_memory ||
-            !QS_RESERVE_IN(world->allocator, all, all->count + worker->changes.count))
+        if (worker->out_of_memory || !QS_APPEND_IN(world->allocator, all, &worker->changes))
             return false;
-        memcpy(all->items + all->count, worker->changes.items,
-               worker->changes.count * sizeof *all->items);
-        all->count += worker->changes.count;
     }
     for (qs_keys *ended = &world->cache.ruled_out; ended->count > 0; ended->count--)
-        if (!QS_PUSH_IN(world->allocator, all,
-                        pack_change(ended->items[ended->count - 1], true, events->index_bits)))
+        if (!QS_PUSH_IN(world->allocator, all, pack_change(ended->items[ended->count - 1], true)))
             return false;
     return !events->workers.items->out_of_memory &&
-           qs_sort_distinct(world->allocator, all, &events->sort_scratch, 1,
-                            2 * events->index_bits);
+           qs_sort_halves(world->allocator, all, &events->sort_scratch, index_bits, index_bits + 1);
 }
 
 static void undo_refused_begins(qs_world *world)
@@ -246,7 +250,7 @@ static void apply_hits(qs_world *world, qs_keys *changes)
     world->events.refused.count = 0;
     for (size_t i = 0; i < changes->count; i++) {
         uint64_t change = changes->items[i];
-        uint64_t key = key_of_change(change, world->events.index_bits);
+        uint64_t key = key_of_change(change);
         bool reactive = (flags[qs_key_a(key)] | flags[qs_key_b(key)]) & QS_IS_REACTIVE;
         if ((reactive || qs_has_one_way(&world->bodies, key)) && !(change & 1) &&
             !hit_both(world, key, 1))
@@ -264,23 +268,26 @@ static void apply_hits(qs_world *world, qs_keys *changes)
 static size_t write_batch(const qs_world *world, const uint64_t *changes, size_t count,
                           qs_event *events)
 {
-    const qs_bodies bodies = world->bodies; /* a copy that stores cannot alias */
-    unsigned index_bits = world->events.index_bits;
-    uint8_t begins[BATCH] = {0};
-    size_t begun = 0;
+    const qs_bodies *bodies = &world->bodies;
+    const qs_body_id *ids = bodies->id;
+    bool ids_follow_indices = qs_ids_follow_indices(bodies);
+    uint8_t is_begin[BATCH + QS_SELECT_SLACK];
+    uint16_t begins[BATCH + QS_SELECT_SLACK];
     for (size_t i = 0; i < count; i++) {
-        uint64_t key = key_of_change(changes[i], index_bits);
-        events[i] = (qs_event){.type = changes[i] & 1 ? QS_END : QS_BEGIN,
-                               .a = qs_id_of(&bodies, qs_key_a(key)),
-                               .b = qs_id_of(&bodies, qs_key_b(key)),
+        uint64_t change = changes[i];
+        uint32_t a = qs_key_a(change);
+        uint32_t b = qs_key_b(key_of_change(change));
+        events[i] = (qs_event){.type = change & 1 ? QS_END : QS_BEGIN,
+                               .a = ids_follow_indices ? a + 1 : ids[a],
+                               .b = ids_follow_indices ? b + 1 : ids[b],
                                .t = 1};
-        begins[begun] = (uint8_t)i;
-        begun += !(changes[i] & 1);
+        is_begin[i] = !(change & 1);
     }
-    for (size_t i = 0; (bodies.any_flags & QS_IS_SHAPED) && i < begun; i++)
-        qs_prefetch_shapes(&bodies, key_of_change(changes[begins[i]], index_bits));
+    size_t begun = qs_select(begins, is_begin, count);
+    for (size_t i = 0; (bodies->any_flags & QS_IS_SHAPED) && i < begun; i++)
+        qs_prefetch_shapes(bodies, key_of_change(changes[begins[i]]));
     for (size_t i = 0; i < begun; i++)
-        locate(&bodies, key_of_change(changes[begins[i]], index_bits), &events[begins[i]]);
+        locate(bodies, key_of_change(changes[begins[i]]), &events[begins[i]]);
     return begun;
 }
 
@@ -307,7 +314,7 @@ static void merge_early(qs_events *events, const qs_keys *changes)
         uint32_t place = (uint32_t)events->order.items[i];
         qs_timed entry = events->early_times.items[place];
         for (; entry.time == 1 && final < changes->count &&
-               key_of_change(changes->items[final], events->index_bits) < entry.key;
+               key_of_change(changes->items[final]) < entry.key;
              final++)
             ordered[written++] = ordered[events->early.count + final];
         ordered[written++] = events->early.items[place];

@@ -19,7 +19,6 @@ typedef struct qs_events {
     qs_timed_list early_times;
     qs_keys order, sort_scratch;
     qs_keys refused;       /* the keys of begins that turn out to be none */
-    unsigned index_bits;   /* enough for any body */
     uint32_t lister_count; /* how many workers hold changes */
     QS_ARRAY(qs_event_worker) workers;
 

@@ -120,7 +120,9 @@ static void refit_share(void *context, qs_share share)
 {
     const qs_world *world = context;
     qs_slice own = qs_share_of(share, world->fat_boxes.due.count);
-    if (own.begin < own.end)
+    if (!keeps_boxes(world))
+        qs_fit_tightly(world, qs_share_of(share, qs_words_for(world->bodies.count)));
+    else if (own.begin < own.end)
         qs_fit_due(world, world->fat_boxes.due.items + own.begin, own.end - own.begin);
 }
 
@@ -129,8 +131,16 @@ static bool list_moving(const qs_bodies *bodies, qs_indices *list)
     if (!QS_RESERVE_IN(bodies->allocator, list, (size_t)bodies->moving_count + 64))
         return false;
     list->count = 0;
-    for (size_t word = 0; word < qs_words_for(bodies->count); word++)
-        list->count += qs_list_bits(list->items + list->count, bodies->moving[word], word);
+    for (size_t word = 0; word < qs_words_for(bodies->count); word++) {
+        uint32_t *next = list->items + list->count;
+        if (bodies->moving[word] == UINT64_MAX) {
+            for (uint32_t i = 0; i < 64; i++)
+                next[i] = 64 * (uint32_t)word + i;
+            list->count += 64;
+        } else if (bodies->moving[word]) {
+            list->count += qs_list_bits(next, bodies->moving[word], word);
+        }
+    }
     return true;
 }
 
@@ -186,7 +196,10 @@ static void take_next_turn(qs_world *world)
         if (boxes->frames_unreviewed >= REVIEW_FRAMES)
             review_plan(world);
     }
-    qs_check_memory(world, qs_list_due_bodies(&world->bodies, world->stats.frame, &boxes->due));
+    qs_check_memory(world,
+                    schedule->period == 1
+                        ? list_moving(&world->bodies, &boxes->due)
+                        : qs_list_due_bodies(&world->bodies, world->stats.frame, &boxes->due));
     sample_travel(world, &boxes->due, SAMPLES_A_FRAME * schedule->period / schedule->region_count);
     boxes->frames_unreviewed++;
     boxes->turn_total += boxes->due.count;
@@ -283,7 +296,8 @@ void qs_fit_boxes(qs_world *world)
     qs_bodies *bodies = &world->bodies;
     bool needs_plan = boxes->schedule.period == 0 || has_grown(world) || has_outrun_plan(world);
     bool all = needs_plan || boxes->refits_all || world->cache.finder.is_reset;
-    world->cache.finder.any_shrank_early = all;
+    world->cache.finder.any_shrank_early =
+        all || (boxes->schedule.period == 1 && world->lifecycle.any_teleports);
     note_statics(world);
     if (!all)
         take_next_turn(world);
@@ -291,6 +305,7 @@ void qs_fit_boxes(qs_world *world)
         (needs_plan || boxes->schedule.period == 1 ? start_afresh : refit_within_plan)(world);
     if (world->status != QS_OK)
         return;
+    world->cache.finder.groups.has_all_moving = boxes->due.count == bodies->moving_count;
     qs_parallel_for(world->threads, 8 * boxes->due.count, refit_share, world);
     qs_parallel_for(world->threads, 2 * (size_t)bodies->moving_count, integrate_share, world);
     boxes->strays.count = 0;

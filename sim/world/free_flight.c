@@ -2,37 +2,28 @@
  * advance, so each neighbour is tested only until it is first touched. The result is exactly that
  * of substeps.c. */
 #include "world/stepped.h"
-#include "world/swept_bounds.h"
 
 enum {
     MOST_STEPS = 64,
-    PREFETCH_AHEAD = 12 /* in neighbours */
+    STEPS_AT_ONCE = 9 /* the end of a loop over fewer would often be mispredicted */
 };
 
 typedef struct free_flight {
     uint32_t body, steps;
     qs_vec2 stride;
-    qs_vec2 path[MOST_STEPS + 1]; /* its position after each number of sub-steps */
+    qs_vec2 path[MOST_STEPS + STEPS_AT_ONCE]; /* its position after each number of sub-steps */
 } free_flight;
 
-/* False if a tile or the bounds may stop it. */
-static bool lay_path(const qs_world *world, free_flight *flight)
+static void lay_path(const qs_world *world, free_flight *flight)
 {
-    const qs_bodies *bodies = &world->bodies;
-    qs_xy at = qs_xy_load(&bodies->position[flight->body]);
-    for (uint32_t step = 0; step <= flight->steps; step++) {
-        memcpy(&flight->path[step], &at, sizeof at);
-        at += (qs_xy){flight->stride.x, flight->stride.y};
+    qs_xy at = qs_xy_load(&world->bodies.position[flight->body]);
+    const qs_xy stride = {flight->stride.x, flight->stride.y};
+    qs_vec2 *path = flight->path;
+    for (const qs_vec2 *end = path + flight->steps; path <= end; path += STEPS_AT_ONCE) {
+#pragma GCC unroll 16
+        for (int i = 0; i < STEPS_AT_ONCE; i++, at += stride)
+            memcpy(path + i, &at, sizeof at);
     }
-    if (bodies->traits[flight->body] & QS_IGNORES_WALLS)
-        return true;
-    qs_xy_rect shape = qs_xy_turning_bounds(bodies, flight->body);
-    qs_rect bounds = {qs_xy_vec2(shape.min), qs_xy_vec2(shape.max)};
-    qs_rect allowed = qs_allowed_positions(world, bounds);
-    qs_rect line = qs_rect_between(flight->path[0], flight->path[flight->steps]);
-    return ((allowed.min.x <= line.min.x) & (allowed.min.y <= line.min.y) &
-            (line.max.x <= allowed.max.x) & (line.max.y <= allowed.max.y)) &&
-           !(world->grid.solid && qs_tiles_near(world, line, bounds));
 }
 
 /* Lists the neighbours whose bounding circles it may touch, with the sub-steps at which it may. */
@@ -47,14 +38,8 @@ static size_t list_near(const qs_world *world, qs_stepped *stepped, const free_f
     double own_reach =
         extent[flight->body] + 0x1p-28 * (qs_largest(from) + qs_largest(flight->stride) * steps);
     qs_substep_candidate *near = stepped->candidates.items;
-    const qs_neighbour *last = stepped->neighbours.all.items + stepped->neighbours.built - 1;
     const qs_neighbour *neighbour;
     QS_EACH_NEIGHBOUR (neighbour, &stepped->neighbours, flight->body) {
-        /* The next bodies' neighbours follow, and in a large world each is a cache miss. */
-        uint32_t later =
-            (last - neighbour > PREFETCH_AHEAD ? neighbour + PREFETCH_AHEAD : neighbour)->other;
-        __builtin_prefetch(&position[later]);
-        __builtin_prefetch(&extent[later]);
         double reach = (own_reach + extent[neighbour->other]) * (1 + 0x1p-20);
         qs_vec2 offset = qs_sub(position[neighbour->other], from);
         double aside = qs_cross(way, offset);
@@ -129,8 +114,9 @@ static bool may_fly_freely(const qs_world *world, uint32_t body, qs_vec2 stride,
 {
     const qs_bodies *bodies = &world->bodies;
     double size = qs_largest(bodies->position[body]) + bodies->extent[body];
-    return steps >= 1 && steps <= MOST_STEPS && qs_largest(stride) > 1e-100 &&
-           qs_largest(stride) + size < 1e100 && (bodies->flags[body] & QS_IS_ALIVE) &&
+    return !isnan(bodies->next[body].x) && steps >= 1 && steps <= MOST_STEPS &&
+           qs_largest(stride) > 1e-100 && qs_largest(stride) + size < 1e100 &&
+           (bodies->flags[body] & QS_IS_ALIVE) &&
            !(bodies->traits[body] & (QS_SPINS | QS_HAS_ATTACHED)) &&
            !world->blockers.lists.first.items[body] && !world->paths.wanted;
 }
@@ -144,9 +130,9 @@ bool qs_fly_freely(qs_world *world, qs_stepped *stepped, uint32_t body, qs_vec2 
     flight.body = body;
     flight.steps = (uint32_t)steps;
     flight.stride = stride;
-    if (!lay_path(world, &flight))
-        return false;
-    size_t count = list_near(world, stepped, &flight);
+    lay_path(world, &flight);
+    qs_neighbour_run run = stepped->neighbours.runs.items[body];
+    size_t count = run.begin < run.end ? list_near(world, stepped, &flight) : 0;
     bool is_free = keep_touched(world, &flight, stepped->candidates.items, &count);
     uint32_t taken = is_free ? report_touches(world, &flight, stepped->candidates.items, count) : 0;
     world->bodies.position[body] = flight.path[taken];

@@ -12,6 +12,8 @@ typedef struct qs_motion_mode {
      * to `next`. */
     void (*advance)(qs_world *world, void *state);
     void (*release)(const qs_allocator *allocator, void *state);
+
+    bool lists_fast_pairs; /* if there are fast bodies, `advance` calls qs_pair_cache_list */
 } qs_motion_mode;
 
 extern const qs_motion_mode qs_stepped_mode; /* `substep` and `discrete`: stepped.h */

@@ -1,16 +1,22 @@
 #include "world/neighbours.h"
 
-/* These two count the neighbours in a word of pairs, and return which sides are wanted. The first
- * is quicker when most pairs have no wanted body. */
-static qs_pair_sides count_few(const qs_neighbours *neighbours, const qs_pairs *pairs, size_t word)
+static void count_sides(const qs_neighbours *neighbours, const qs_pairs *pairs, size_t word,
+                        qs_pair_sides sides)
 {
     qs_neighbour_run *runs = neighbours->runs.items;
-    qs_pair_sides sides = qs_sides_with(pairs, word, neighbours->is_wanted.items, 1);
     uint32_t i;
     QS_EACH_BIT (i, sides.a | sides.b, word) {
         runs[qs_key_a(pairs->keys[i])].end += (sides.a & qs_bit(i)) != 0;
         runs[qs_key_b(pairs->keys[i])].end += (sides.b & qs_bit(i)) != 0;
     }
+}
+
+/* These two count the neighbours in a word of pairs, and return which sides are wanted. The first
+ * is quicker when most pairs have no wanted body. */
+static qs_pair_sides count_few(const qs_neighbours *neighbours, const qs_pairs *pairs, size_t word)
+{
+    qs_pair_sides sides = qs_sides_with(pairs, word, neighbours->is_wanted.items, 1);
+    count_sides(neighbours, pairs, word, sides);
     return sides;
 }
 
@@ -47,9 +53,12 @@ static void write_neighbours(const qs_neighbours *neighbours, const qs_pairs *pa
     }
 }
 
-static bool cover_bodies(const qs_allocator *allocator, qs_neighbours *neighbours, size_t count)
+static bool make_room(qs_neighbours *neighbours, const qs_bodies *bodies, size_t wanted)
 {
-    if (!QS_RESERVE_IN(allocator, &neighbours->runs, count) ||
+    const qs_allocator *allocator = bodies->allocator;
+    size_t count = bodies->count;
+    if (!QS_RESERVE_IN(allocator, &neighbours->wanted, wanted) ||
+        !QS_RESERVE_IN(allocator, &neighbours->runs, count) ||
         !QS_RESERVE_IN(allocator, &neighbours->is_wanted, count))
         return false;
     for (; neighbours->runs.count < count; neighbours->runs.count++) {
@@ -107,8 +116,7 @@ static bool lay_out_runs(const qs_allocator *allocator, qs_neighbours *neighbour
 bool qs_neighbours_build(qs_neighbours *neighbours, const qs_pair_cache *cache,
                          const qs_bodies *bodies, const qs_indices *wanted)
 {
-    if (!cover_bodies(bodies->allocator, neighbours, bodies->count) ||
-        !QS_RESERVE_IN(bodies->allocator, &neighbours->wanted, wanted->count))
+    if (!make_room(neighbours, bodies, wanted->count))
         return false;
     int first_list = set_wanted(neighbours, bodies, wanted) ? QS_BASE_PAIRS : QS_DELTA_PAIRS;
     for (int list = first_list; wanted->count > 0 && list < QS_LIST_COUNT; list++) {
@@ -121,6 +129,31 @@ bool qs_neighbours_build(qs_neighbours *neighbours, const qs_pair_cache *cache,
         return false;
     for (int list = first_list; wanted->count > 0 && list < QS_LIST_COUNT; list++)
         write_neighbours(neighbours, &cache->lists[list], list);
+    return true;
+}
+
+bool qs_neighbours_build_from(qs_neighbours *neighbours, const qs_pair_cache *cache,
+                              const qs_bodies *bodies, const qs_indices *places,
+                              const uint8_t *sides)
+{
+    const qs_pairs *delta = &cache->lists[QS_DELTA_PAIRS];
+    size_t words = qs_words_for(delta->count);
+    if (!make_room(neighbours, bodies, bodies->fast.count) ||
+        !QS_RESERVE_IN(bodies->allocator, &neighbours->sides[QS_DELTA_PAIRS], words + 1))
+        return false;
+    set_wanted(neighbours, bodies, &bodies->fast);
+    qs_pair_sides *wanted =
+        memset(neighbours->sides[QS_DELTA_PAIRS].items, 0, words * sizeof *wanted);
+    for (size_t i = 0; i < places->count; i++) {
+        uint32_t at = places->items[i];
+        wanted[at / 64].a |= (uint64_t)(sides[i] & QS_SIDE_A) << at % 64;
+        wanted[at / 64].b |= (uint64_t)(sides[i] / QS_SIDE_B) << at % 64;
+    }
+    for (size_t word = 0; word < words; word++)
+        count_sides(neighbours, delta, word, wanted[word]);
+    if (!lay_out_runs(bodies->allocator, neighbours))
+        return false;
+    write_neighbours(neighbours, delta, QS_DELTA_PAIRS);
     return true;
 }
 

@@ -105,21 +105,23 @@ static void list_boxes(qs_pair_finder *finder, const qs_bodies *bodies)
 {
     qs_sides *listed = finder->listed.items;
     const qs_box *boxes = bodies->box;
+    uint8_t *flags = bodies->flags;
     const uint32_t *changed = finder->changed.items;
-    for (size_t i = 0, count = finder->changed.count - bodies->fast.count; i < count; i++)
-        listed[changed[i]] = qs_sides_of_box(&boxes[changed[i]]);
+    size_t slow_count = finder->changed.count - bodies->fast.count;
+#pragma GCC unroll 4
+    for (size_t i = 0; i < slow_count; i++) {
+        size_t body = changed[i];
+        listed[body] = qs_sides_of_box(&boxes[body]);
+        flags[body] = (uint8_t)((flags[body] & ~QS_IS_CHANGED) | QS_IN_BASE_PAIRS);
+    }
+    for (size_t i = slow_count; i < finder->changed.count; i++)
+        flags[changed[i]] &= (uint8_t) ~(QS_IS_CHANGED | QS_IN_BASE_PAIRS);
     for (size_t i = 0; i < finder->removed.count; i++)
         listed[finder->removed.items[i]] = NO_BOX;
 }
 
-void qs_forget_changes(qs_pair_finder *finder, qs_bodies *bodies)
+void qs_forget_changes(qs_pair_finder *finder)
 {
-    uint8_t *flags = bodies->flags;
-    const uint32_t *changed = finder->changed.items;
-    for (size_t i = 0, count = finder->changed.count; i < count; i++)
-        flags[changed[i]] = (uint8_t)((flags[changed[i]] & ~QS_IS_CHANGED) | QS_IN_BASE_PAIRS);
-    for (size_t i = 0; i < bodies->fast.count; i++)
-        qs_clear_flags(bodies, bodies->fast.items[i], QS_IN_BASE_PAIRS);
     finder->changed.count = finder->removed.count = finder->groups.count = 0;
     finder->is_reset = finder->any_shrank_early = false;
 }
@@ -167,22 +169,25 @@ static inline bool admits(const qs_bodies *bodies, uint32_t a, uint32_t b)
              bodies->body[a].group == bodies->body[b].group);
 }
 
+/* As qs_key_for, with no branch. */
+static inline uint64_t key_of(uint32_t one, uint32_t other)
+{
+    uint32_t low = one < other ? one : other;
+    return qs_pair_key(low, one ^ other ^ low);
+}
+
 /* Writes the keys of the pairs whose listed boxes do not meet, which include all fast pairs. */
 static size_t keep_unlisted(uint64_t *keys, const qs_sides *listed, const uint32_t *a,
                             const uint32_t *b, size_t count)
 {
     uint8_t gaps[QS_LARGEST_BATCH + QS_SELECT_SLACK];
-    uint32_t places[QS_LARGEST_BATCH + QS_SELECT_SLACK];
+    uint16_t places[QS_LARGEST_BATCH + QS_SELECT_SLACK];
 #pragma GCC unroll 4
     for (size_t i = 0; i < count; i++)
         gaps[i] = qs_gaps_between(listed[a[i]], listed[b[i]]);
     size_t kept = qs_select(places, gaps, count);
-    for (size_t i = 0; i < kept; i++) {
-        uint32_t one = a[places[i]];
-        uint32_t other = b[places[i]];
-        uint32_t low = one < other ? one : other;
-        keys[i] = qs_pair_key(low, one ^ other ^ low);
-    }
+    for (size_t i = 0; i < kept; i++)
+        keys[i] = key_of(a[places[i]], b[places[i]]);
     return kept;
 }
 
@@ -223,26 +228,56 @@ static size_t count_rejects(const qs_bodies *bodies, const uint32_t *a, const ui
     return rejects;
 }
 
-static void collect(qs_pair_sink *sink, const uint32_t *a, const uint32_t *b, size_t count)
+/* False if the search is to stop. */
+static bool make_room(qs_found_pairs *found, qs_keys *keys, size_t count)
 {
-    qs_found_pairs *found = (qs_found_pairs *)sink;
-    const qs_bodies *bodies = found->bodies;
+    qs_pair_sink *sink = &found->sink;
     found->out_of_memory |=
-        !sink->full &&
-        !(QS_RESERVE_IN(bodies->allocator, &found->slow, found->slow.count + count) &&
-          QS_RESERVE_IN(bodies->allocator, &found->fast, found->fast.count + count));
+        !sink->full && !QS_RESERVE_IN(found->bodies->allocator, keys, keys->count + count + 1);
     sink->full = found->out_of_memory || found->slow.count + found->fast.count > QS_MOST_PAIRS ||
                  found->rejects > found->most_rejects;
-    if (sink->full || count == 0)
+    return !sink->full;
+}
+
+static void collect_slow(qs_pair_sink *sink, const uint32_t *a, const uint32_t *b, size_t count)
+{
+    qs_found_pairs *found = (qs_found_pairs *)sink;
+    if (!make_room(found, &found->slow, count))
         return;
     uint64_t *keys = found->slow.items + found->slow.count;
     size_t kept = keep_unlisted(keys, found->listed, a, b, count);
-    if (bodies->any_filters) {
-        kept = keep_admitted(keys, kept, bodies);
-        found->rejects += count_rejects(bodies, a, b, count);
+    if (found->bodies->any_filters) {
+        kept = keep_admitted(keys, kept, found->bodies);
+        found->rejects += count_rejects(found->bodies, a, b, count);
     }
-    found->slow.count +=
-        bodies->fast.count > 0 ? split_by_speed(keys, kept, &found->fast, bodies->flags) : kept;
+    found->slow.count += kept;
+}
+
+static void collect_fast(qs_pair_sink *sink, const uint32_t *a, const uint32_t *b, size_t count)
+{
+    qs_found_pairs *found = (qs_found_pairs *)sink;
+    if (!make_room(found, &found->fast, count))
+        return;
+    uint64_t *keys = found->fast.items + found->fast.count;
+    size_t kept = 0;
+    for (size_t i = 0; i < count; i++)
+        if (a[i] != b[i]) /* a chain of swept boxes also meets itself */
+            keys[kept++] = key_of(a[i], b[i]);
+    size_t admitted = found->bodies->any_filters ? keep_admitted(keys, kept, found->bodies) : kept;
+    found->rejects += kept - admitted;
+    found->fast.count += admitted;
+}
+
+/* For pairs of both kinds. */
+static void collect_any(qs_pair_sink *sink, const uint32_t *a, const uint32_t *b, size_t count)
+{
+    qs_found_pairs *found = (qs_found_pairs *)sink;
+    size_t first = found->slow.count;
+    collect_slow(sink, a, b, count);
+    if (found->bodies->fast.count > 0 && make_room(found, &found->fast, count))
+        found->slow.count =
+            first + split_by_speed(found->slow.items + first, found->slow.count - first,
+                                   &found->fast, found->bodies->flags);
 }
 
 static bool is_wanted(const qs_bodies *bodies, uint32_t a, uint32_t b)
@@ -270,7 +305,7 @@ static void collect_from_plugin(qs_pair_sink *sink, const uint32_t *a, const uin
             seconds[kept++] = b[i];
         }
         if (kept == QS_BATCH || i + 1 == count) {
-            collect(sink, firsts, seconds, kept);
+            collect_any(sink, firsts, seconds, kept);
             kept = 0;
         }
     }
@@ -298,11 +333,11 @@ typedef struct finder_search {
     qs_slots slots;
 } finder_search;
 
-static qs_pair_sink *start_search(const finder_search *search, uint32_t thread, size_t most_rejects)
+static qs_pair_sink *start_search(const finder_search *search, uint32_t thread,
+                                  qs_pair_taker *collect, size_t most_rejects)
 {
     qs_found_pairs *found = &search->finder->found[thread];
-    found->sink = (qs_pair_sink){sizeof found->sink,
-                                 search->finder->indexes ? collect : collect_from_plugin, 0, false};
+    found->sink = (qs_pair_sink){sizeof found->sink, collect, 0, false};
     found->bodies = search->bodies;
     found->listed = search->finder->listed.items;
     found->slow.count = found->fast.count = found->rejects = 0;
@@ -320,7 +355,8 @@ static void search_share(void *context, qs_share share)
 {
     const finder_search *search = context;
     qs_index_set_pairs(search->finder->indexes, &search->slots, share,
-                       start_search(search, share.index, most_rejects(search)));
+                       start_search(search, share.index, collect_slow, most_rejects(search)),
+                       search->bodies->fast.count > 0 ? collect_fast : NULL);
 }
 
 static uint32_t group_of(const void *context, uint32_t slot)
@@ -340,7 +376,7 @@ static bool search_again_if_wasteful(const finder_search *search)
         return true;
     finder->searcher_count = 1;
     return qs_index_set_filtered_pairs(finder->indexes, &search->slots, group_of, search->bodies,
-                                       start_search(search, 0, SIZE_MAX));
+                                       start_search(search, 0, collect_any, SIZE_MAX));
 }
 
 static bool ask_built_in(finder_search *search, qs_thread_pool *threads)
@@ -357,12 +393,20 @@ static bool ask_built_in(finder_search *search, qs_thread_pool *threads)
 static bool ask_plugin(const finder_search *search)
 {
     qs_pair_finder *finder = search->finder;
-    qs_pair_sink *sink = start_search(search, 0, SIZE_MAX);
+    qs_pair_sink *sink = start_search(search, 0, collect_from_plugin, SIZE_MAX);
     finder->searcher_count = 1;
     return finder->plugin->update(finder->plugin_state, &search->slots) &&
            finder->plugin->pairs(finder->plugin_state, &search->slots, sink) &&
            (sink->full || drop_repeats(finder->allocator, &finder->found->slow,
                                        &finder->sort_scratch, search->bodies->count));
+}
+
+static bool gather_fast_pairs(const qs_pair_finder *finder)
+{
+    for (uint32_t i = 1; i < finder->searcher_count; i++)
+        if (!QS_APPEND_IN(finder->allocator, &finder->found->fast, &finder->found[i].fast))
+            return false;
+    return true;
 }
 
 qs_status qs_find_new_pairs(qs_pair_finder *finder, qs_bodies *bodies, qs_thread_pool *threads,
@@ -371,6 +415,7 @@ qs_status qs_find_new_pairs(qs_pair_finder *finder, qs_bodies *bodies, qs_thread
     finder_search search = {finder, bodies, slots_of(finder, bodies)};
     bool is_idle = finder->changed.count == 0 && finder->removed.count == 0 && !finder->is_reset;
     finder->searcher_count = 0;
+    finder->found->fast.count = 0;
     bool has_room =
         unlist_new_and_fast(finder, bodies) &&
         (is_idle || (finder->indexes ? ask_built_in(&search, threads) : ask_plugin(&search)));
@@ -378,7 +423,7 @@ qs_status qs_find_new_pairs(qs_pair_finder *finder, qs_bodies *bodies, qs_thread
         return QS_FAIL(error, QS_INVALID, "the broadphase reported a slot that does not exist");
     for (uint32_t i = 0; i < finder->thread_count; i++)
         has_room &= !finder->found[i].out_of_memory;
-    if (!has_room)
+    if (!has_room || !gather_fast_pairs(finder))
         return QS_OUT_OF_MEMORY(error);
     for (uint32_t i = 0; i < finder->searcher_count; i++)
         *box_tests += finder->found[i].sink.box_tests;

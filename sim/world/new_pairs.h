@@ -37,7 +37,7 @@ typedef struct qs_pair_finder {
     qs_swept_boxes swept_boxes;
     bool is_reset;         /* all boxes are forgotten, and every living body's must be noted anew */
     bool boxes_last;       /* for more than one frame. When it is set, all must change */
-    bool any_shrank_early; /* a listed box was replaced before it was due */
+    bool any_shrank_early; /* a listed box was replaced before it was due, or its body jumped */
 
     /* By body: the sides of its box as the base list knows it, or one that meets nothing. */
     QS_ARRAY(qs_sides) listed;
@@ -69,9 +69,10 @@ void qs_unlist(qs_pair_finder *finder, qs_bodies *bodies, uint32_t body);
 bool qs_pair_finder_renumber(qs_pair_finder *finder, const qs_bodies *bodies,
                              const uint32_t *new_index);
 
-/* Fills the first `searcher_count` of `found`, and then brings `listed` up to date. */
+/* Fills the first `searcher_count` of `found`, with all fast pairs in the first, and then brings
+ * `listed` and the bodies' flags up to date. */
 qs_status qs_find_new_pairs(qs_pair_finder *finder, qs_bodies *bodies, qs_thread_pool *threads,
                             uint64_t *box_tests, qs_error *error);
-void qs_forget_changes(qs_pair_finder *finder, qs_bodies *bodies);
+void qs_forget_changes(qs_pair_finder *finder);
 
 #endif

@@ -3,6 +3,7 @@
 #include "base/select.h"
 
 enum {
+    PREFETCH_AHEAD = 16, /* in pairs */
     CHUNK_WORDS = 32,
     CHUNK_ROOM = 64 * CHUNK_WORDS + QS_SELECT_SLACK
 };
@@ -96,55 +97,58 @@ static void set_dues(const cache_update *update, const uint32_t *places, size_t 
         base.due[places[i]] = first_due(due, base.keys[places[i]], frame);
 }
 
-/* Boxes only grow between their turns, so as a rule only the pairs that are due can have parted. */
-static size_t list_suspects(const cache_update *update, qs_slice words, uint32_t *places)
+/* Boxes only grow between their turns, so as a rule only the pairs that are due can have parted.
+ * Boxes that last for one frame are always due, but hold where two circles have just touched. The
+ * suspects are counted from the first word. */
+static size_t list_suspects(const cache_update *update, qs_slice words, uint16_t *suspects)
+{
+    const qs_pairs base = update->cache->lists[QS_BASE_PAIRS];
+    bool all = update->cache->finder.any_shrank_early;
+    bool boxes_last = update->cache->finder.boxes_last;
+    uint8_t frame = update->frame;
+    qs_bit_lister lister = {.members = suspects};
+    for (size_t word = words.begin; word < words.end; word++) {
+        uint64_t bits = all          ? UINT64_MAX
+                        : boxes_last ? qs_bytes_equal(base.due + 64 * word, frame)
+                                     : ~base.bits[word].touching | base.bits[word].shaped;
+        qs_list_next_word(&lister,
+                          word == base.count / 64 ? bits & (qs_bit(base.count) - 1) : bits);
+    }
+    return lister.count;
+}
+
+QS_INLINE void test_suspects(const cache_update *update, size_t first, const uint16_t *suspects,
+                             size_t count, uint8_t *gaps, bool renews_due)
 {
     const qs_pairs *base = &update->cache->lists[QS_BASE_PAIRS];
-    bool all = update->cache->finder.any_shrank_early;
-    size_t count = 0;
-    for (size_t word = words.begin; word < words.end; word++) {
-        uint64_t due = all ? UINT64_MAX : qs_bytes_equal(base->due + 64 * word, update->frame);
-        if (due) /* they come in runs, since new pairs take the places of parted ones */
-            count +=
-                qs_list_bits(places + count, due & qs_low_bits(qs_pairs_in_word(base, word)), word);
+    const qs_sides *listed = update->cache->finder.listed.items;
+    const uint64_t *keys = base->keys + first;
+    const uint8_t *body_due = update->bodies->due;
+    uint8_t *pair_due = base->due + first;
+    uint8_t frame = update->frame;
+#pragma GCC unroll 2
+    for (size_t i = 0; i < count; i++) {
+        size_t at = suspects[i];
+        uint64_t key = keys[at];
+        gaps[i] = qs_gaps_between(listed[qs_key_a(key)], listed[qs_key_b(key)]);
+        if (renews_due)
+            pair_due[at] = first_due(body_due, key, frame);
     }
-    return count;
 }
 
 static size_t list_parted(const cache_update *update, qs_slice words, uint32_t *places)
 {
-    qs_pairs base = update->cache->lists[QS_BASE_PAIRS];
-    const qs_sides *listed = update->cache->finder.listed.items;
-    const uint8_t *due = update->bodies->due;
-    uint8_t frame = update->frame;
-    uint32_t suspects[CHUNK_ROOM];
+    uint16_t suspects[CHUNK_ROOM];
+    uint16_t parted[CHUNK_ROOM];
     uint8_t gaps[CHUNK_ROOM];
     size_t count = list_suspects(update, words, suspects);
-    for (size_t i = 0; i < count; i++) {
-        uint64_t key = base.keys[suspects[i]];
-        gaps[i] = qs_gaps_between(listed[qs_key_a(key)], listed[qs_key_b(key)]);
-        base.due[suspects[i]] = first_due(due, key, frame);
-    }
-    count = qs_select(places, gaps, count);
+    if (update->cache->finder.boxes_last)
+        test_suspects(update, 64 * words.begin, suspects, count, gaps, true);
+    else
+        test_suspects(update, 64 * words.begin, suspects, count, gaps, false);
+    count = qs_select(parted, gaps, count);
     for (size_t i = 0; i < count; i++)
-        places[i] = suspects[places[i]];
-    return count;
-}
-
-/* When boxes last for one frame, every pair is always due. */
-static size_t list_all_parted(const cache_update *update, qs_slice words, uint32_t *places)
-{
-    const qs_pairs *base = &update->cache->lists[QS_BASE_PAIRS];
-    const qs_sides *listed = update->cache->finder.listed.items;
-    const uint64_t *keys = base->keys + 64 * words.begin;
-    size_t count = (64 * words.end < base->count ? 64 * words.end : base->count) - 64 * words.begin;
-    uint8_t gaps[CHUNK_ROOM];
-#pragma GCC unroll 4
-    for (size_t i = 0; i < count; i++)
-        gaps[i] = qs_gaps_between(listed[qs_key_a(keys[i])], listed[qs_key_b(keys[i])]);
-    count = qs_select(places, gaps, count);
-    for (size_t i = 0; i < count; i++)
-        places[i] += (uint32_t)(64 * words.begin);
+        places[i] = (uint32_t)(64 * words.begin) + suspects[parted[i]];
     return count;
 }
 
@@ -158,11 +162,10 @@ static void find_parted_share(void *context, qs_share share)
     for (; own.begin < own.end && !parted->out_of_memory; own.begin += CHUNK_WORDS) {
         qs_slice words = {own.begin,
                           own.end - own.begin < CHUNK_WORDS ? own.end : own.begin + CHUNK_WORDS};
-        parted->out_of_memory = !QS_RESERVE_IN(update->cache->allocator, places,
-                                               places->count + CHUNK_ROOM);
+        parted->out_of_memory =
+            !QS_RESERVE_IN(update->cache->allocator, places, places->count + CHUNK_ROOM);
         if (!parted->out_of_memory)
-            places->count += (update->cache->finder.boxes_last ? list_parted : list_all_parted)(
-                update, words, places->items + places->count);
+            places->count += list_parted(update, words, places->items + places->count);
     }
 }
 
@@ -175,11 +178,8 @@ static bool find_parted(cache_update *update)
     qs_indices *all = &cache->parted.items->places;
     for (uint32_t i = 1; i < shares; i++) {
         const qs_parted_pairs *own = &cache->parted.items[i];
-        if (own->out_of_memory ||
-            !QS_RESERVE_IN(cache->allocator, all, all->count + own->places.count))
+        if (own->out_of_memory || !QS_APPEND_IN(cache->allocator, all, &own->places))
             return false;
-        memcpy(all->items + all->count, own->places.items, own->places.count * sizeof *all->items);
-        all->count += own->places.count;
     }
     return !cache->parted.items->out_of_memory;
 }
@@ -215,12 +215,17 @@ static bool carry_parted(qs_pair_cache *cache)
     return true;
 }
 
+static inline size_t home_of(const qs_pair_cache *cache, uint64_t key)
+{
+    return (size_t)(key * 0x9e3779b97f4a7c15 >> 32) & (cache->delta_table.count - 1);
+}
+
 /* The entry of the table that has a key, or the empty one where it would go. */
 static inline uint32_t *entry_for(const qs_pair_cache *cache, uint64_t key)
 {
     uint32_t *table = cache->delta_table.items;
     size_t mask = cache->delta_table.count - 1;
-    size_t at = (size_t)(key * 0x9e3779b97f4a7c15 >> 32) & mask;
+    size_t at = home_of(cache, key);
     while (table[at] && cache->delta_keys.items[table[at] - 1] != key)
         at = (at + 1) & mask;
     return &table[at];
@@ -252,23 +257,27 @@ static inline uint32_t enter(qs_pair_cache *cache, uint64_t key)
     return *entry - 1;
 }
 
-/* The first `carried` delta keys are contacts. */
-static bool fill_delta(qs_pair_cache *cache, const qs_bodies *bodies, size_t carried)
+bool qs_pair_cache_list(qs_pair_cache *cache, const qs_bodies *bodies, const qs_keys *pairs,
+                        uint32_t *places)
 {
     qs_pairs *delta = &cache->lists[QS_DELTA_PAIRS];
-    qs_keys keys = cache->delta_keys;
-    size_t contacts = 0;
-    for (size_t i = 0; i < carried; i++) {
-        uint64_t key = keys.items[contacts] = keys.items[i];
-        contacts += key != MOVED_TO_BASE;
+    qs_keys *keys = &cache->delta_keys;
+    size_t contacts = keys->count;
+    if (pairs->count > 0 && !start_table(cache, pairs->count))
+        return false;
+    for (size_t i = 0; i < pairs->count; i++) {
+        if (i + PREFETCH_AHEAD < pairs->count)
+            __builtin_prefetch(
+                &cache->delta_table.items[home_of(cache, pairs->items[i + PREFETCH_AHEAD])]);
+        uint32_t place = enter(cache, pairs->items[i]);
+        if (places)
+            places[i] = place;
     }
-    if (keys.count > 0 &&
-        !(qs_pairs_append(delta, keys.items, contacts, bodies) &&
-          qs_pairs_append(delta, keys.items + carried, keys.count - carried, bodies)))
+    if (keys->count > 0 && !qs_pairs_append(delta, keys->items, keys->count, bodies))
         return false;
     for (size_t i = 0; i < contacts; i += 64)
         delta->bits[i / 64].was = qs_low_bits(contacts - i < 64 ? contacts - i : 64);
-    cache->delta_keys.count = 0;
+    keys->count = 0;
     return true;
 }
 
@@ -326,22 +335,21 @@ static bool refill_base(const cache_update *update, size_t new_count)
 
 /* ---- An update ---- */
 
-static bool refill_lists(const cache_update *update, size_t slow_pairs, size_t fast_pairs)
+/* Leaves the contacts that are not in the base list as the delta keys. */
+static bool refill_lists(const cache_update *update, size_t slow_pairs)
 {
     qs_pair_cache *cache = update->cache;
-    if (!carry_parted(cache) || !carry_all(cache, &cache->lists[QS_DELTA_PAIRS]))
+    qs_keys *carried = &cache->delta_keys;
+    if (!carry_parted(cache) || !carry_all(cache, &cache->lists[QS_DELTA_PAIRS]) ||
+        (carried->count > 0 && slow_pairs > 0 && !start_table(cache, 0)) ||
+        !refill_base(update, slow_pairs))
         return false;
-    size_t carried = cache->delta_keys.count;
-    if (carried + fast_pairs == 0)
-        return refill_base(update, slow_pairs);
-    if (!start_table(cache, fast_pairs) || !refill_base(update, slow_pairs))
-        return false;
-    for (uint32_t i = 0; i < cache->finder.searcher_count; i++) {
-        qs_keys fast = cache->finder.found[i].fast;
-        for (size_t at = 0; at < fast.count; at++)
-            enter(cache, fast.items[at]);
-    }
-    return fill_delta(cache, update->bodies, carried);
+    size_t kept = 0;
+    for (size_t i = 0; i < carried->count; i++)
+        if (carried->items[i] != MOVED_TO_BASE)
+            carried->items[kept++] = carried->items[i];
+    carried->count = kept;
+    return true;
 }
 
 static qs_status catch_up(cache_update *update, uint64_t *box_tests, qs_error *error)
@@ -353,19 +361,17 @@ static qs_status catch_up(cache_update *update, uint64_t *box_tests, qs_error *e
     if ((finder->is_reset && !carry_all(cache, base)) || !find_parted(update))
         return QS_OUT_OF_MEMORY(error);
     size_t slow_pairs = 0;
-    size_t fast_pairs = 0;
-    for (uint32_t i = 0; i < finder->searcher_count; i++) {
+    for (uint32_t i = 0; i < finder->searcher_count; i++)
         slow_pairs += finder->found[i].slow.count;
-        fast_pairs += finder->found[i].fast.count;
-    }
+    size_t fast_pairs = qs_unlisted_fast_pairs(cache)->count;
     if (base->count - cache->parted.items->places.count + slow_pairs + fast_pairs > QS_MOST_PAIRS)
         return QS_FAIL(error, QS_LIMIT,
                        "more than %d pairs of bodies are near each other; spread them out, or keep "
                        "them apart with layers",
                        QS_MOST_PAIRS);
-    if (!refill_lists(update, slow_pairs, fast_pairs))
+    if (!refill_lists(update, slow_pairs))
         return QS_OUT_OF_MEMORY(error);
-    qs_forget_changes(finder, update->bodies);
+    qs_forget_changes(finder);
     return QS_OK;
 }
 
@@ -374,25 +380,21 @@ qs_status qs_pair_cache_update(qs_pair_cache *cache, qs_bodies *bodies, qs_threa
 {
     cache_update update = {cache, bodies, threads, (uint8_t)stats->frame};
     QS_TRY(catch_up(&update, &stats->box_tests, error));
-    stats->candidates = cache->lists[QS_BASE_PAIRS].count + cache->lists[QS_DELTA_PAIRS].count;
+    stats->candidates = cache->lists[QS_BASE_PAIRS].count;
     return QS_OK;
 }
 
 bool qs_pair_cache_set_touching(qs_pair_cache *cache, qs_bodies *bodies, const qs_keys *touching)
 {
     qs_pairs *delta = &cache->lists[QS_DELTA_PAIRS];
-    if (!carry_all(cache, delta) || !start_table(cache, touching->count))
+    if (!carry_all(cache, delta) || !qs_pair_cache_list(cache, bodies, touching, NULL))
         return false;
-    size_t carried = cache->delta_keys.count;
-    for (size_t i = 0; i < touching->count; i++)
-        enter(cache, touching->items[i]);
-    if (!fill_delta(cache, bodies, carried))
-        return false;
+    /* The table and the keys are still there. */
     for (size_t i = 0; i < touching->count; i++) {
-        uint32_t place = enter(cache, touching->items[i]);
+        uint32_t place = *entry_for(cache, touching->items[i]) - 1;
         delta->bits[place / 64].touching |= qs_bit(place);
     }
-    qs_forget_changes(&cache->finder, bodies);
+    qs_forget_changes(&cache->finder);
     return true;
 }
 

@@ -48,10 +48,21 @@ bool qs_pair_cache_renumber(qs_pair_cache *cache, const qs_bodies *bodies,
  * `ruled_out`. False when memory runs out. */
 bool qs_pair_cache_drop_altered(qs_pair_cache *cache, const qs_bodies *bodies);
 
-/* Asks the broadphase about the boxes that changed, and brings the lists up to date. It sets
- * `candidates` and `box_tests`. */
+/* Asks the broadphase about the boxes that changed, and brings the base list up to date. It sets
+ * `box_tests`, and `candidates` for that list. */
 qs_status qs_pair_cache_update(qs_pair_cache *cache, qs_bodies *bodies, qs_thread_pool *threads,
                                qs_frame_stats *stats, qs_error *error);
+
+/* The pairs with a fast body that the update found. They may repeat. */
+static inline qs_keys *qs_unlisted_fast_pairs(const qs_pair_cache *cache)
+{
+    return &cache->finder.found->fast;
+}
+
+/* Must follow each update, to make the delta list from those pairs, or from as many as may touch.
+ * `places` gets each one's place in the list, unless it is NULL. False when memory runs out. */
+bool qs_pair_cache_list(qs_pair_cache *cache, const qs_bodies *bodies, const qs_keys *pairs,
+                        uint32_t *places);
 
 /* In place of an update and the final test, for a world whose contacts another engine finds: these
  * are the pairs that touch. False when memory runs out. */

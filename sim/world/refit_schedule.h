@@ -14,7 +14,7 @@ enum {
     QS_MOST_CUTS = 8, /* on each axis */
     QS_LONGEST_PERIOD = QS_MOST_CUTS * QS_MOST_CUTS
 };
-_Static_assert(3 * QS_LONGEST_PERIOD <= 2 * QS_LONGEST_BOX_LIFE, "a box may skip one turn");
+_Static_assert((int)QS_LONGEST_PERIOD <= (int)QS_LONGEST_BOX_LIFE, "a box lasts for a period");
 
 typedef struct qs_refit_schedule {
     uint32_t period; /* in frames */
@@ -44,14 +44,12 @@ QS_INLINE unsigned qs_cuts_below(const float *cuts, float place)
     return (unsigned)__builtin_ctz(~below);
 }
 
-/* A turn that comes within half a period is skipped. Otherwise a body that crosses into the next
- * region, or every body after a new plan, would be fitted twice in a row. */
+/* From 1 to the period. */
 QS_INLINE uint32_t qs_frames_until_turn(const qs_refit_schedule *schedule, float x, float y)
 {
     unsigned column = qs_cuts_below(schedule->x_cuts, x);
     uint32_t turn = schedule->turns[column][qs_cuts_below(schedule->y_cuts[column], y)];
-    uint32_t wait = turn - schedule->turn + (turn < schedule->turn ? schedule->period : 0);
-    return wait + (2 * wait < schedule->period ? schedule->period : 0);
+    return turn - schedule->turn + (turn <= schedule->turn ? schedule->period : 0);
 }
 
 /* Lists the moving bodies whose `due` is the lowest byte of `frame`. False when memory runs out. */

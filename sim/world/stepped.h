@@ -16,7 +16,9 @@ typedef struct qs_substep_candidate {
 
 /* Working memory. Nothing in it outlasts a frame. */
 typedef struct qs_stepped {
-    qs_neighbours neighbours;                  /* of the fast bodies */
+    qs_neighbours neighbours;  /* of the fast bodies */
+    QS_ARRAY(uint8_t) reaches; /* by sifted pair: which of its bodies may reach the other */
+    qs_indices places;         /* of those pairs, in the delta list */
     QS_ARRAY(qs_substep_candidate) candidates; /* of the one that is moving */
     qs_keys touched, sort_scratch;             /* (other, pair), at its latest sub-step */
 } qs_stepped;
@@ -35,6 +37,10 @@ static inline bool qs_substep_touches(const qs_world *world, uint32_t body, uint
     return qs_circles_touch(bodies->position[body], bodies->position[other], reach * reach) &&
            (bodies->flags[other] & QS_IS_ALIVE) && qs_pair_touches(world, body, other);
 }
+
+/* After the slow bodies have arrived (fast_pairs.c). It leaves a fast body's `next` not a number if
+ * anything may take it off its line. */
+void qs_list_fast_neighbours(qs_world *world, qs_stepped *stepped);
 
 void qs_move_fast_bodies(qs_world *world, qs_stepped *stepped);
 

@@ -4,7 +4,8 @@
 #include "world/validate.h"
 
 enum {
-    MOST_SUBSTEPS = 1 << 20
+    MOST_SUBSTEPS = 1 << 20,
+    PLANS_AT_ONCE = 64
 };
 
 /* One fast body's way through the frame. */
@@ -213,16 +214,28 @@ static bool is_over(const qs_world *world, const substep_state *state)
            (qs_is_zero(state->stride) && !(world->bodies.traits[body] & QS_SPINS));
 }
 
-static void move_fast(qs_world *world, qs_stepped *stepped, uint32_t body)
+typedef struct substep_plan {
+    qs_vec2 stride;
+    double steps;
+} substep_plan;
+
+QS_INLINE substep_plan plan_substeps(const qs_world *world, uint32_t body)
 {
-    qs_vec2 move = qs_divide(world->bodies.velocity[body], world->tick_rate);
-    double steps = ceil(qs_min((fabs(move.x) + fabs(move.y)) / world->settings.step, 1e308));
+    qs_xy move = qs_xy_load(&world->bodies.velocity[body]) / world->tick_rate;
+    double steps = ceil(qs_min((fabs(move[0]) + fabs(move[1])) / world->settings.step, 1e308));
+    return (substep_plan){qs_xy_vec2(move / steps), steps};
+}
+
+static void move_fast(qs_world *world, qs_stepped *stepped, uint32_t body, substep_plan plan)
+{
+    if (qs_take_stop(&world->bodies, body)) /* a hit has changed its velocity since the plan */
+        plan = plan_substeps(world, body);
+    double steps = plan.steps;
     qs_neighbour_run run = stepped->neighbours.runs.items[body];
     if (!qs_check_memory(
             world, QS_RESERVE_IN(world->allocator, &stepped->candidates, run.end - run.begin + 1)))
         return;
-    qs_take_stop(&world->bodies, body); /* an earlier stop is already in its velocity */
-    if (qs_fly_freely(world, stepped, body, qs_divide(move, steps), steps))
+    if (qs_fly_freely(world, stepped, body, plan.stride, steps))
         return;
     substep_state state;
     qs_walls_start(&state.walls, world, body);
@@ -230,7 +243,7 @@ static void move_fast(qs_world *world, qs_stepped *stepped, uint32_t body)
     state.attached = world->bodies.traits[body] & QS_HAS_ATTACHED
                          ? qs_attached_to(&world->attachments, body)
                          : (qs_slice){0, 0};
-    state.stride = qs_divide(move, steps);
+    state.stride = plan.stride;
     state.steps = steps;
     state.step = state.next_test = 1;
     state.rests = 0;
@@ -255,9 +268,16 @@ static void move_fast(qs_world *world, qs_stepped *stepped, uint32_t body)
 
 void qs_move_fast_bodies(qs_world *world, qs_stepped *stepped)
 {
-    qs_check_memory(world, qs_neighbours_build(&stepped->neighbours, &world->cache, &world->bodies,
-                                               &world->bodies.fast));
-    for (size_t i = 0; i < world->bodies.fast.count && world->status == QS_OK; i++)
-        if (!(world->bodies.traits[world->bodies.fast.items[i]] & QS_IS_ATTACHED))
-            move_fast(world, stepped, world->bodies.fast.items[i]);
+    qs_list_fast_neighbours(world, stepped);
+    qs_indices fast = world->bodies.fast;
+    for (size_t first = 0; first < fast.count; first += PLANS_AT_ONCE) {
+        /* Each plan waits for three divisions, which overlap only in a loop of their own. */
+        substep_plan plans[PLANS_AT_ONCE];
+        size_t count = fast.count - first < PLANS_AT_ONCE ? fast.count - first : PLANS_AT_ONCE;
+        for (size_t i = 0; i < count; i++)
+            plans[i] = plan_substeps(world, fast.items[first + i]);
+        for (size_t i = 0; i < count && world->status == QS_OK; i++)
+            if (!(world->bodies.traits[fast.items[first + i]] & QS_IS_ATTACHED))
+                move_fast(world, stepped, fast.items[first + i], plans[i]);
+    }
 }

@@ -415,4 +415,4 @@ static void release(const qs_allocator *allocator, void *state)
     qs_swept_free(allocator, state);
 }
 
-const qs_motion_mode qs_swept_mode = {sizeof(qs_swept), advance, release};
+const qs_motion_mode qs_swept_mode = {sizeof(qs_swept), advance, release, false};

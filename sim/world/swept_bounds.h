@@ -120,7 +120,9 @@ QS_INLINE qs_box qs_box_over(qs_xy_rect positions, qs_xy_rect bounds, double pad
         qs_xy_rect_grow((qs_xy_rect){positions.min + bounds.min, positions.max + bounds.max}, pad);
     qs_floats sides = qs_xy_narrow(qs_xy_min(qs_xy_max(box.min, -largest), largest),
                                    qs_xy_min(qs_xy_max(box.max, -largest), largest));
-    return (qs_box){sides[0], sides[1], sides[2], sides[3]};
+    qs_box narrow;
+    qs_floats_store(&narrow, sides);
+    return narrow;
 }
 
 /* A float box that holds a rectangle. */

@@ -82,9 +82,13 @@ void qs_fit_swept_boxes(qs_world *world)
 {
     qs_swept_boxes *swept_boxes = &world->cache.finder.swept_boxes;
     swept_boxes->boxes.count = swept_boxes->owners.count = swept_boxes->targets.count = 0;
+    double least_speed = BOX_SIDE_IN_STEPS * world->settings.step * world->tick_rate;
     for (size_t i = 0; world->cache.finder.indexes && i < world->bodies.fast.count; i++) {
-        qs_body_move it = qs_body_move_of(world, world->bodies.fast.items[i]);
-        if (it.speed > BOX_SIDE_IN_STEPS * world->settings.step)
-            add_swept_boxes(world, &it);
+        uint32_t body = world->bodies.fast.items[i];
+        qs_vec2 velocity = world->bodies.velocity[body];
+        if (qs_min(fabs(velocity.x), fabs(velocity.y)) <= least_speed)
+            continue;
+        qs_body_move it = qs_body_move_of(world, body);
+        add_swept_boxes(world, &it);
     }
 }

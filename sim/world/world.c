@@ -29,6 +29,11 @@ static void find_candidates(qs_world *world)
 {
     world->status = qs_pair_cache_update(&world->cache, &world->bodies, world->threads,
                                          &world->stats, &world->failure);
+    if (world->status != QS_OK || (world->motion->lists_fast_pairs && world->bodies.fast.count > 0))
+        return;
+    qs_check_memory(world, qs_pair_cache_list(&world->cache, &world->bodies,
+                                              qs_unlisted_fast_pairs(&world->cache), NULL));
+    world->stats.candidates += world->cache.lists[QS_DELTA_PAIRS].count;
 }
 
 static void advance(qs_world *world)
