@@ -2,6 +2,7 @@
 #ifndef QS_GEOMETRY_DISTANCE_H
 #define QS_GEOMETRY_DISTANCE_H
 
+#include "base/lanes.h"
 #include "geometry/shape.h"
 
 typedef struct qs_separation {
@@ -13,7 +14,7 @@ typedef struct qs_separation {
 /* `v` over its length. Any direction serves for a vector of no length, and +x is used. */
 static inline qs_vec2 qs_unit(qs_vec2 v, double length)
 {
-    return length > 0 ? qs_divide(v, length) : (qs_vec2){1, 0};
+    return length > 0 ? qs_xy_vec2((qs_xy){v.x, v.y} / length) : (qs_vec2){1, 0};
 }
 
 /* Points out of a positively wound outline. */

@@ -52,7 +52,7 @@ static double sizes_to_travel(const qs_world *world)
 {
     double count = world->bodies.moving_count;
     double sparseness = count / (count + 2 * (double)world->stats.contacts + 1);
-    return 0.65 + (count < BODIES_IN_CACHE ? sparseness : 0);
+    return count < BODIES_IN_CACHE ? 0.33 + 1.45 * sparseness : 0.65;
 }
 
 static uint32_t best_period(const qs_world *world)
