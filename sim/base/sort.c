@@ -43,6 +43,27 @@ static void order_neighbours(uint64_t *keys, size_t count)
     keys[count - 1] = largest;
 }
 
+/* Takes the places of eight keys before it stores any. Otherwise each count, as it is read, would
+ * wait to learn where the key before was stored. */
+static void scatter(qs_keys from, uint64_t *to, uint32_t *starts, unsigned shift, size_t mask)
+{
+    size_t i = 0;
+    for (; i + 8 <= from.count; i += 8) {
+        uint64_t keys[8];
+        uint32_t places[8];
+#pragma GCC unroll 8
+        for (size_t k = 0; k < 8; k++) {
+            keys[k] = from.items[i + k];
+            places[k] = starts[keys[k] >> shift & mask]++;
+        }
+#pragma GCC unroll 8
+        for (size_t k = 0; k < 8; k++)
+            to[places[k]] = keys[k];
+    }
+    for (; i < from.count; i++)
+        to[starts[from.items[i] >> shift & mask]++] = from.items[i];
+}
+
 /* A counting sort. The scratch must have room, and the two arrays trade their storage. */
 static void sort_by_digit(qs_keys *keys, qs_keys *scratch, unsigned shift, unsigned width)
 {
@@ -55,9 +76,7 @@ static void sort_by_digit(qs_keys *keys, qs_keys *scratch, unsigned shift, unsig
     for (size_t i = 0; i < from.count; i++)
         starts[from.items[i] >> shift & mask]++;
     qs_counts_to_starts(starts, (mask | 3) + 1, 0);
-#pragma GCC unroll 2
-    for (size_t i = 0; i < from.count; i++)
-        to[starts[from.items[i] >> shift & mask]++] = from.items[i];
+    scatter(from, to, starts, shift, mask);
     *keys = (qs_keys){to, from.count, scratch->capacity};
     *scratch = from;
 }
