@@ -661,6 +661,25 @@ static void a_drop_through_a_floor_ends_its_contact(void **state)
     qs_world_destroy(world);
 }
 
+static void a_body_far_outside_the_bounds_comes_to_their_nearest_corner(void **state)
+{
+    (void)state;
+    static const qs_rect bounds = {{0, 0}, {300, 200}};
+    static const double distances[] = {1e6, 4e14, 1e17, 1e30, 3e175, 1e300};
+    for (size_t x = 0; x < QS_COUNT(distances); x++) {
+        for (size_t y = 0; y < QS_COUNT(distances); y++) {
+            qs_world_def def = qs_world_defaults();
+            def.bounds = &bounds;
+            qs_world *world = qs_test_world(def, "response=block");
+            qs_body_id body = qs_test_add(world, qs_test_circle(distances[x], -distances[y], 8));
+            qs_test_step(world, 60);
+            ASSERT_NEAR(qs_test_state(world, body).position.x, 292, 1e-3);
+            ASSERT_NEAR(qs_test_state(world, body).position.y, 8, 1e-3);
+            qs_world_destroy(world);
+        }
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -695,6 +714,7 @@ int main(void)
         cmocka_unit_test(a_spinning_body_does_not_rattle_without_end),
         cmocka_unit_test(riders_cost_no_search_of_all_bodies),
         cmocka_unit_test(a_point_is_grounded_on_a_large_wheel),
+        cmocka_unit_test(a_body_far_outside_the_bounds_comes_to_their_nearest_corner),
         cmocka_unit_test(a_drop_through_a_floor_ends_its_contact),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -7,6 +7,7 @@
 enum {
     MOST_WAYS = 4096, /* that are tried in the search for the shortest */
     MOST_MARCHES = 1 << 20,
+    MOST_RETURNS = 8, /* to the bounds in a march, which only rounding takes out of them */
     ROUND_SIDES = 16, /* that stand for a round wall */
 };
 
@@ -193,7 +194,8 @@ static bool find_straight_way(const qs_block_probe *probe, qs_vec2 *shift)
     double shortest = INFINITY;
     for (uint32_t side = 0; side < 4; side++) {
         qs_vec2 way = shift_into_bounds(probe);
-        for (int step = 0; step < MOST_MARCHES && qs_largest(way) < shortest; step++) {
+        for (int step = 0, returns = 0;
+             step < MOST_MARCHES && returns < MOST_RETURNS && qs_largest(way) < shortest; step++) {
             const qs_wall_contact *wall = deepest_at(probe, way, QS_STATIC_WALL);
             qs_axis_gap axis;
             if (!wall) {
@@ -204,6 +206,7 @@ static bool find_straight_way(const qs_block_probe *probe, qs_vec2 *shift)
                 (is_bounds(wall) && qs_dot(axis.normal, wall->axis.normal) < -0.5))
                 break;
             axis = is_bounds(wall) ? wall->axis : axis;
+            returns += is_bounds(wall);
             way = qs_along(way, axis.normal, axis.gap);
         }
     }
@@ -241,11 +244,25 @@ static bool fits_in_bounds(const qs_block_probe *probe)
            box.max.y - box.min.y <= (bounds.max.y - bounds.min.y) * (1 + 0x1p-44);
 }
 
+/* From very far outside the bounds, rounding would lose any way to a place within them. So such a
+ * body first jumps to the nearest point of their edge, and the search starts there. */
+static void approach_bounds(qs_block_probe *probe)
+{
+    qs_rect bounds = probe->block->swept.world->bounds;
+    double size = qs_largest(bounds.min) + qs_largest(bounds.max) + probe->shape.extent;
+    if (qs_largest(probe->shape.position) > 0x1p32 * size) {
+        probe->shape.position = qs_lower(qs_upper(probe->shape.position, bounds.min), bounds.max);
+        qs_shift_body(probe, (qs_vec2){0, 0});
+        *probe = qs_still_probe(probe->block, probe->body);
+    }
+}
+
 /* One that is being crushed is not thrown clear: it leaves only by a way about as short as its
  * depth, and no longer than its own reach. */
 static void leave_walls(qs_block_probe *probe, bool is_new)
 {
     qs_vec2 shift;
+    approach_bounds(probe);
     if (wall_around(probe, QS_STATIC_WALL) && fits_in_bounds(probe) &&
         (find_shortest_way(probe, QS_STATIC_WALL, INFINITY, &shift) ||
          find_straight_way(probe, &shift)))
