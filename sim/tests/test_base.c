@@ -4,6 +4,8 @@
 
 #include "base/error.h"
 #include "base/number.h"
+#include "base/select.h"
+#include "base/sort.h"
 #include "base/trig.h"
 #include "base/words.h"
 #include "tests/support/worlds.h"
@@ -161,6 +163,72 @@ static void the_portable_fold_equals_the_wide_multiply(void **state)
     }
 }
 
+static int compare_keys(const void *a, const void *b)
+{
+    return (*(const uint64_t *)a > *(const uint64_t *)b) -
+           (*(const uint64_t *)a < *(const uint64_t *)b);
+}
+
+static int compare_timed(const void *a, const void *b)
+{
+    const qs_timed *first = a;
+    const qs_timed *second = b;
+    if (first->time != second->time)
+        return first->time < second->time ? -1 : 1;
+    return compare_keys(&first->key, &second->key);
+}
+
+/* Keys and times are spread out in some rounds, and bunched in others, which takes another sort. */
+static void sorts_agree_with_qsort(void **state)
+{
+    (void)state;
+    qs_random random = qs_random_stream(1, "sorts");
+    qs_keys keys = {0};
+    qs_keys scratch = {0};
+    for (int round = 0; round < 400; round++) {
+        uint64_t plain[600];
+        qs_timed entries[QS_COUNT(plain)];
+        size_t count = qs_random_below(&random, round % 2 ? 20 : QS_COUNT(plain));
+        uint32_t limit = 1000U << qs_random_below(&random, 17);
+        uint32_t spread = limit >> qs_random_below(&random, qs_bits_in(limit));
+        double tick = 1 / qs_random_log_between(&random, 8, 1e12);
+        assert_true(QS_RESERVE(&keys, count + 1));
+        for (keys.count = 0; keys.count < count; keys.count++) {
+            uint64_t key = (uint64_t)qs_random_below(&random, spread) << 32 | keys.count * 7 % 601;
+            keys.items[keys.count] = plain[keys.count] = key;
+            entries[keys.count] = (qs_timed){tick * qs_random_below(&random, 9), key, keys.count};
+        }
+        qsort(plain, count, sizeof *plain, compare_keys);
+        assert_true(qs_sort_keys(NULL, &keys, &scratch, limit));
+        assert_memory_equal(keys.items, plain, count * sizeof *plain);
+
+        assert_true(
+            qs_sort_timed(NULL, &(qs_timed_list){entries, count, count}, limit, &keys, &scratch));
+        qsort(entries, count, sizeof *entries, compare_timed);
+        for (size_t i = 0; i < count; i++)
+            assert_int_equal((uint32_t)keys.items[i], entries[i].item);
+    }
+    QS_FREE_ALL(keys.items, scratch.items);
+}
+
+static void selecting_lists_each_verdict_that_is_not_zero(void **state)
+{
+    (void)state;
+    qs_random random = qs_random_stream(1, "select");
+    for (uint32_t count = 0; count < 300; count++) {
+        uint8_t verdicts[300 + QS_SELECT_SLACK];
+        uint16_t places[QS_COUNT(verdicts)];
+        for (size_t i = 0; i < QS_COUNT(verdicts); i++)
+            verdicts[i] = qs_random_below(&random, 8) < count % 9 ? (uint8_t)(1 + i % 255) : 0;
+        size_t selected = qs_select(places, verdicts, count);
+        size_t expected = 0;
+        for (size_t i = 0; i < count; i++)
+            if (verdicts[i])
+                assert_int_equal(places[expected++], i);
+        assert_int_equal(selected, expected);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -173,6 +241,8 @@ int main(void)
         cmocka_unit_test(words_are_found_or_suggested),
         cmocka_unit_test(random_bits_are_splitmix64),
         cmocka_unit_test(random_draws_are_even),
+        cmocka_unit_test(sorts_agree_with_qsort),
+        cmocka_unit_test(selecting_lists_each_verdict_that_is_not_zero),
         cmocka_unit_test(errors_grow_at_both_ends_and_never_overflow),
         cmocka_unit_test(arrays_grow_and_refuse_absurd_sizes),
     };
