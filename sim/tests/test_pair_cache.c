@@ -306,6 +306,97 @@ static void newcomers_part_a_crowd_alike_under_any_margin(void **state)
                      hash_of_bars_dropped_in_a_heap("response=block margin=40"));
 }
 
+/* ---- Pairs that a short cut might lose. A frame is a second. ---- */
+
+static qs_body_def bullet(qs_vec2 from, qs_vec2 move)
+{
+    qs_body_def def = qs_test_circle(from.x, from.y, 2);
+    def.velocity = move;
+    return def;
+}
+
+static bool has_begun(const qs_world *world, qs_body_id a, qs_body_id b)
+{
+    size_t count;
+    const qs_event *events = qs_world_events(world, &count);
+    for (size_t i = 0; i < count; i++)
+        if (events[i].type == QS_BEGIN && events[i].a == a && events[i].b == b)
+            return true;
+    return false;
+}
+
+/* The root moves first, and so the shield is at (128, 64) by the time that the bullet is. */
+static void a_bullet_meets_a_later_body_that_its_root_has_moved(void **state)
+{
+    (void)state;
+    qs_world *world = qs_test_world(qs_world_defaults(), "");
+    qs_body_def shield = qs_test_circle(0, 64, 2);
+    shield.attach = qs_test_add(world, bullet((qs_vec2){0, 0}, (qs_vec2){128, 0}));
+    qs_body_id shot = qs_test_add(world, bullet((qs_vec2){128, 16}, (qs_vec2){0, 128}));
+    qs_body_id target = qs_test_add(world, shield);
+    qs_test_step(world, 1);
+    assert_true(has_begun(world, shot, target));
+    qs_world_destroy(world);
+}
+
+/* The arrow stops at (64, 0), half way along its move. */
+static void a_bullet_meets_another_where_a_hit_has_stopped_it(void **state)
+{
+    (void)state;
+    qs_world *world = qs_test_world(qs_world_defaults(), "");
+    qs_body_def arrow = bullet((qs_vec2){0, 0}, (qs_vec2){128, 0});
+    arrow.on_hit = QS_HIT_STOP;
+    qs_body_id first = qs_test_add(world, arrow);
+    qs_body_id second = qs_test_add(world, bullet((qs_vec2){64, -64}, (qs_vec2){0, 128}));
+    qs_test_add(world, qs_test_circle(70, 0, 5));
+    qs_test_step(world, 1);
+    assert_true(has_begun(world, first, second));
+    qs_world_destroy(world);
+}
+
+/* Each sub-step is (3, 4), and each target is exactly 5 to the side of one. */
+static void a_bullet_meets_all_that_it_only_grazes(void **state)
+{
+    (void)state;
+    for (int steps = 2; steps < 100; steps += 7) {
+        qs_world *world = qs_test_world(qs_world_defaults(), "step=7");
+        for (int i = 1; i <= steps; i++)
+            qs_test_add(world, qs_test_circle(3 * i + 4, 4 * i - 3, 3));
+        qs_body_id shot =
+            qs_test_add(world, bullet((qs_vec2){0, 0}, (qs_vec2){3 * steps, 4 * steps}));
+        qs_test_step(world, 1);
+        for (qs_body_id target = 1; target < shot; target++)
+            assert_true(has_begun(world, target, shot));
+        qs_world_destroy(world);
+    }
+}
+
+static void a_rod_that_is_turned_away_and_back_has_one_contact(void **state)
+{
+    (void)state;
+    qs_world *world = qs_test_world(qs_world_defaults(), "margin=0");
+    qs_body_id rod = qs_test_add(world, qs_test_box(0, 0, 100, 2));
+    qs_test_add(world, qs_test_circle(45, 0, 3));
+    for (int frame = 0; frame < 9; frame++) {
+        bool is_away = frame == 5;
+        assert_int_equal(qs_body_set_angle(world, rod, is_away ? 90 : 0, NULL), QS_OK);
+        qs_test_step(world, 1);
+        assert_int_equal(qs_test_stats(world).contacts, !is_away);
+    }
+    qs_world_destroy(world);
+}
+
+static void circles_beyond_the_range_of_floats_touch(void **state)
+{
+    (void)state;
+    qs_world *world = qs_test_world(qs_world_defaults(), "margin=0");
+    qs_test_add(world, qs_test_circle(1e50, 0, 3));
+    qs_test_add(world, qs_test_circle(1e50, 5, 3));
+    qs_test_step(world, 1);
+    assert_int_equal(qs_test_stats(world).contacts, 1);
+    qs_world_destroy(world);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -315,6 +406,11 @@ int main(void)
         cmocka_unit_test(bodies_that_set_off_together_leave_no_trail_of_candidates),
         cmocka_unit_test(the_pieces_of_an_explosion_get_short_boxes_as_they_slow_down),
         cmocka_unit_test(newcomers_part_a_crowd_alike_under_any_margin),
+        cmocka_unit_test(a_bullet_meets_a_later_body_that_its_root_has_moved),
+        cmocka_unit_test(a_bullet_meets_another_where_a_hit_has_stopped_it),
+        cmocka_unit_test(a_bullet_meets_all_that_it_only_grazes),
+        cmocka_unit_test(a_rod_that_is_turned_away_and_back_has_one_contact),
+        cmocka_unit_test(circles_beyond_the_range_of_floats_touch),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
