@@ -231,6 +231,31 @@ static void later_frames_do_a_fraction_of_the_first_ones_search(void **state)
     check_even_work(0, move_by_position, 2);
 }
 
+/* A move is at most 2.4, and a turn of 100 degrees keeps a body within 1.6 of a centre. */
+static void bodies_that_jitter_keep_their_boxes_for_long(void **state)
+{
+    (void)state;
+    static const char *const margins[] = {"margin=auto", "margin=4"};
+    qs_vec2 turn = qs_direction(100);
+    for (size_t i = 0; i < QS_COUNT(margins); i++) {
+        qs_world *world = qs_test_world(qs_world_defaults(), margins[i]);
+        qs_random random = qs_random_stream(1, "jitter");
+        for (int body = 0; body < CROWD; body++)
+            add_flyer(world, &random, 100);
+        qs_test_step(world, 60);
+        uint64_t whole_search = qs_test_stats(world).box_tests;
+        for (int frame = 0; frame < FRAMES; frame++) {
+            for (qs_body_id id = 1; id <= CROWD; id++)
+                qs_body_set_velocity(world, id, qs_rotate(qs_test_state(world, id).velocity, turn),
+                                     NULL);
+            qs_test_step(world, 60);
+            if (frame > FRAMES / 2)
+                assert_in_range(qs_test_stats(world).box_tests, 0, whole_search / 8);
+        }
+        qs_world_destroy(world);
+    }
+}
+
 /* Boxes that were fitted at rest are not due for a long time. */
 static void bodies_that_set_off_together_leave_no_trail_of_candidates(void **state)
 {
@@ -403,6 +428,7 @@ int main(void)
         cmocka_unit_test(contacts_are_the_circles_that_touch),
         cmocka_unit_test(bodies_that_turn_fast_and_slow_keep_their_contacts),
         cmocka_unit_test(later_frames_do_a_fraction_of_the_first_ones_search),
+        cmocka_unit_test(bodies_that_jitter_keep_their_boxes_for_long),
         cmocka_unit_test(bodies_that_set_off_together_leave_no_trail_of_candidates),
         cmocka_unit_test(the_pieces_of_an_explosion_get_short_boxes_as_they_slow_down),
         cmocka_unit_test(newcomers_part_a_crowd_alike_under_any_margin),

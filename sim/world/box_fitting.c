@@ -134,6 +134,13 @@ double qs_expected_travel(const qs_world *world, uint32_t body)
                    0);
 }
 
+/* What the next forecast will go by. A fixed margin needs it too, to plan how long boxes last. */
+QS_INLINE void note_fitting(const qs_world *world, uint32_t body, qs_floats from)
+{
+    memcpy(&world->bodies.fitted_at[body], (qs_float2 *)&from + 1, sizeof(qs_float2));
+    world->bodies.fitted[body] = (uint8_t)world->stats.frame;
+}
+
 /* The room that it should need around `from` for some frames, besides this frame's move. `space`
  * is what the bounds leave it. It records the forecast. */
 QS_INLINE qs_floats room_foreseen(const qs_world *world, uint32_t body, qs_floats from,
@@ -141,8 +148,6 @@ QS_INLINE qs_floats room_foreseen(const qs_world *world, uint32_t body, qs_float
 {
     const qs_bodies *bodies = &world->bodies;
     box_forecast forecast = forecast_of(world, body, from, move, frames);
-    memcpy(&bodies->fitted_at[body], (qs_float2 *)&from + 1, sizeof(qs_float2));
-    bodies->fitted[body] = (uint8_t)world->stats.frame;
     bodies->traits[body] = (uint16_t)((bodies->traits[body] & ~QS_FLEW_STRAIGHT) |
                                       forecast.is_straight * QS_FLEW_STRAIGHT);
     qs_floats room = forecast.drift * frames;
@@ -270,6 +275,7 @@ QS_INLINE void fit_for(const qs_world *world, fitting_rules rules, uint32_t body
     if ((!rules.are_all_plain && (qs_needs_amending(world, body) || qs_may_slide(world, body))) ||
         !fit_plain(world, rules, body, from, frames))
         fit_slow(world, body, frames);
+    note_fitting(world, body, from);
     world->bodies.due[body] = (uint8_t)(world->stats.frame + frames);
 }
 

@@ -11,6 +11,9 @@ enum {
 /* No box is stretched by more than this many times the size of a typical body. */
 static const double MOST_SIZES_TO_TRAVEL = 4;
 
+/* The share of a fixed margin that a typical body uses between turns, so that few outrun it. */
+static const double MARGIN_TO_TRAVEL = 0.6;
+
 /* ---- Planning ---- */
 
 void qs_fat_boxes_free(const qs_allocator *allocator, qs_fat_boxes *boxes)
@@ -60,8 +63,9 @@ static uint32_t best_period(const qs_world *world)
     const qs_travel_sample *sample = &world->fat_boxes.sample;
     if (!keeps_boxes(world))
         return 1;
-    double room = world->settings.auto_margin ? sizes_to_travel(world) * sample->useful_sizes
-                                              : world->settings.margin * sample->count;
+    double room = world->settings.auto_margin
+                      ? sizes_to_travel(world) * sample->useful_sizes
+                      : MARGIN_TO_TRAVEL * world->settings.margin * sample->count;
     return (uint32_t)qs_max(qs_min(room / sample->travel + 1, QS_LONGEST_PERIOD), 2);
 }
 
