@@ -244,14 +244,15 @@ static void bodies_that_jitter_keep_their_boxes_for_long(void **state)
             add_flyer(world, &random, 100);
         qs_test_step(world, 60);
         uint64_t whole_search = qs_test_stats(world).box_tests;
+        uint64_t total = 0;
         for (int frame = 0; frame < FRAMES; frame++) {
             for (qs_body_id id = 1; id <= CROWD; id++)
                 qs_body_set_velocity(world, id, qs_rotate(qs_test_state(world, id).velocity, turn),
                                      NULL);
             qs_test_step(world, 60);
-            if (frame > FRAMES / 2)
-                assert_in_range(qs_test_stats(world).box_tests, 0, whole_search / 8);
+            total += qs_test_stats(world).box_tests;
         }
+        assert_in_range(total / FRAMES, 0, whole_search / 10);
         qs_world_destroy(world);
     }
 }
