@@ -163,9 +163,11 @@ static float roomy_size(const box_survey *boxes, uint32_t count)
     float width = boxes->bounds.max_x - boxes->bounds.min_x;
     float height = boxes->bounds.max_y - boxes->bounds.min_y;
     float size = boxes->largest_size;
-    for (; size < 2 * boxes->largest_size; size *= 1.125F)
+    for (int tries = 0; tries < 6; tries++) {
         if ((width / size + 4) * (height / size + 3) <= (float)most_cells(count))
             return size;
+        size *= 1.125F;
+    }
     return boxes->largest_size;
 }
 

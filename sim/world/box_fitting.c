@@ -332,7 +332,7 @@ QS_INLINE bool fit_two_tightly(const qs_bodies *bodies, size_t body, qs_rect wal
     qs_floats min = qs_floats_min(from, to);
     qs_floats max = qs_floats_max(from, to);
     qs_floats pad = pad_for(qs_floats_max(max, -min), extent);
-    if (qs_floats_bits(pad + (to - to) < qs_floats_of(1e20F)) != 15)
+    if (qs_floats_bits(pad < qs_floats_of(1e20F)) != 15)
         return false;
     min -= pad;
     max += pad;

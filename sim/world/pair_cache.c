@@ -106,12 +106,12 @@ static size_t list_suspects(const cache_update *update, qs_slice words, uint16_t
     bool all = update->cache->finder.any_shrank_early;
     bool boxes_last = update->cache->finder.boxes_last;
     uint8_t frame = update->frame;
-    qs_bit_lister lister = {.members = suspects};
+    qs_bit_lister lister = {0};
     for (size_t word = words.begin; word < words.end; word++) {
         uint64_t bits = all          ? UINT64_MAX
                         : boxes_last ? qs_bytes_equal(base.due + 64 * word, frame)
                                      : ~base.bits[word].touching | base.bits[word].shaped;
-        qs_list_next_word(&lister,
+        qs_list_next_word(&lister, suspects,
                           word == base.count / 64 ? bits & (qs_bit(base.count) - 1) : bits);
     }
     return lister.count;
