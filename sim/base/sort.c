@@ -114,8 +114,8 @@ static void sort_roughly(qs_keys *keys, qs_keys *scratch, unsigned bits)
 bool qs_sort_halves(const qs_allocator *allocator, qs_keys *keys, qs_keys *scratch,
                     unsigned upper_bits, unsigned lower_bits)
 {
-    if (keys->count <= FEW_KEYS)
-        return insertion_sort(keys->items, keys->count);
+    if (keys->count <= FEW_KEYS && insertion_sort(keys->items, keys->count))
+        return true;
     if (!QS_RESERVE_IN(allocator, scratch, keys->count))
         return false;
     if (keys->count <= (size_t)4 << width_for(keys->count, upper_bits)) {

@@ -680,6 +680,24 @@ static void a_body_far_outside_the_bounds_comes_to_their_nearest_corner(void **s
     }
 }
 
+static void from_afar_only_a_body_that_fits_enters_a_long_level(void **state)
+{
+    (void)state;
+    static const qs_rect bounds = {{0, 0}, {1e9, 200}};
+    for (int power = 6; power < 40; power++) {
+        qs_world_def def = qs_world_defaults();
+        def.bounds = &bounds;
+        qs_world *world = qs_test_world(def, "response=block");
+        qs_body_id ball = qs_test_add(world, qs_test_circle(50, pow(10, power), 8));
+        qs_body_id tower = qs_test_add(world, qs_test_box(900, pow(10, power), 20, 1000));
+        qs_test_step(world, 60);
+        ASSERT_NEAR(qs_test_state(world, ball).position.x, 50, 0.01);
+        ASSERT_NEAR(qs_test_state(world, ball).position.y, 192, 0.01);
+        ASSERT_NEAR(qs_test_state(world, tower).position.y, pow(10, power), 0);
+        qs_world_destroy(world);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -715,6 +733,7 @@ int main(void)
         cmocka_unit_test(riders_cost_no_search_of_all_bodies),
         cmocka_unit_test(a_point_is_grounded_on_a_large_wheel),
         cmocka_unit_test(a_body_far_outside_the_bounds_comes_to_their_nearest_corner),
+        cmocka_unit_test(from_afar_only_a_body_that_fits_enters_a_long_level),
         cmocka_unit_test(a_drop_through_a_floor_ends_its_contact),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

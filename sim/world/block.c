@@ -259,4 +259,5 @@ static void release(const qs_allocator *allocator, void *state)
                    block->wave.items);
 }
 
-const qs_motion_mode qs_block_mode = {sizeof(qs_block), advance, release, false};
+const qs_motion_mode qs_block_mode = {
+    .state_size = sizeof(qs_block), .advance = advance, .release = release};

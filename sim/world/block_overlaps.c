@@ -238,6 +238,7 @@ void qs_shift_body(qs_block_probe *probe, qs_vec2 shift)
 static bool fits_in_bounds(const qs_block_probe *probe)
 {
     qs_shape shape = qs_shape_of(&probe->shape);
+    shape.position = (qs_vec2){0, 0}; /* far out, rounding would erase its size */
     qs_rect box = qs_box_of(&shape);
     qs_rect bounds = probe->block->swept.world->bounds;
     return box.max.x - box.min.x <= (bounds.max.x - bounds.min.x) * (1 + 0x1p-44) &&
@@ -249,9 +250,11 @@ static bool fits_in_bounds(const qs_block_probe *probe)
 static void approach_bounds(qs_block_probe *probe)
 {
     qs_rect bounds = probe->block->swept.world->bounds;
-    double size = qs_largest(bounds.min) + qs_largest(bounds.max) + probe->shape.extent;
-    if (qs_largest(probe->shape.position) > 0x1p32 * size) {
-        probe->shape.position = qs_lower(qs_upper(probe->shape.position, bounds.min), bounds.max);
+    qs_vec2 nearest = qs_lower(qs_upper(probe->shape.position, bounds.min), bounds.max);
+    double side = qs_min(bounds.max.x - bounds.min.x, bounds.max.y - bounds.min.y);
+    double farthest = 0x1p16 * ((isfinite(side) ? side : 0) + probe->shape.extent);
+    if (qs_largest(qs_sub(nearest, probe->shape.position)) > farthest && fits_in_bounds(probe)) {
+        probe->shape.position = nearest;
         qs_shift_body(probe, (qs_vec2){0, 0});
         *probe = qs_still_probe(probe->block, probe->body);
     }

@@ -96,7 +96,9 @@ typedef struct qs_bodies {
 
     /* Not a number while the body is out of play, so that it touches nothing and needs no check. */
     qs_vec2 *position;
-    qs_vec2 *next; /* where it is heading. The two arrays are swapped in each frame */
+    /* Where it is heading. The two arrays are swapped in each frame; fast_pairs.c then reuses this.
+     */
+    qs_vec2 *next;
     qs_vec2 *velocity;
 
     /* While its position is strictly between these, it is inside `box` and clear of all walls. */

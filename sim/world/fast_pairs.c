@@ -43,8 +43,8 @@ QS_INLINE uint8_t sift_pair(const qs_bodies *bodies, uint64_t key, double slack)
     uint32_t a = qs_key_a(key);
     uint32_t b = qs_key_b(key);
     const qs_vec2 *const ends[] = {bodies->position, bodies->next};
-    unsigned a_moves = (bodies->flags[a] & QS_IS_FAST) / QS_IS_FAST;
-    unsigned b_moves = (bodies->flags[b] & QS_IS_FAST) / QS_IS_FAST;
+    unsigned a_moves = (bodies->flags[a] & QS_IS_FAST) != 0;
+    unsigned b_moves = (bodies->flags[b] & QS_IS_FAST) != 0;
     qs_xy a_from = qs_xy_load(&bodies->position[a]);
     qs_xy b_from = qs_xy_load(&bodies->position[b]);
     qs_xy a_to = qs_xy_load(&ends[a_moves][a]);
@@ -106,15 +106,11 @@ static void sift(const qs_world *world, qs_keys *pairs, uint8_t *reaches)
 void qs_list_fast_neighbours(qs_world *world, qs_stepped *stepped)
 {
     qs_keys *pairs = qs_unlisted_fast_pairs(&world->cache);
-    if (!qs_check_memory(world,
-                         QS_RESERVE_IN(world->allocator, &stepped->reaches, pairs->count) &&
-                             QS_RESERVE_IN(world->allocator, &stepped->places, pairs->count)))
+    if (!qs_check_memory(world, QS_RESERVE_IN(world->allocator, &stepped->reaches, pairs->count)))
         return;
     sift(world, pairs, stepped->reaches.items);
-    stepped->places.count = pairs->count;
-    qs_check_memory(
-        world, qs_pair_cache_list(&world->cache, &world->bodies, pairs, stepped->places.items) &&
-                   qs_neighbours_build_from(&stepped->neighbours, &world->cache, &world->bodies,
-                                            &stepped->places, stepped->reaches.items));
-    world->stats.candidates += world->cache.lists[QS_DELTA_PAIRS].count;
+    qs_list_fast_pairs(world);
+    if (world->status == QS_OK)
+        qs_check_memory(world, qs_neighbours_build_from(&stepped->neighbours, &world->cache,
+                                                        &world->bodies, stepped->reaches.items));
 }

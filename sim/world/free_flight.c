@@ -114,7 +114,7 @@ static bool may_fly_freely(const qs_world *world, uint32_t body, qs_vec2 stride,
 {
     const qs_bodies *bodies = &world->bodies;
     double size = qs_largest(bodies->position[body]) + bodies->extent[body];
-    return !isnan(bodies->next[body].x) && steps >= 1 && steps <= MOST_STEPS &&
+    return qs_keeps_its_line(bodies, body) && steps >= 1 && steps <= MOST_STEPS &&
            qs_largest(stride) > 1e-100 && qs_largest(stride) + size < 1e100 &&
            (bodies->flags[body] & QS_IS_ALIVE) &&
            !(bodies->traits[body] & (QS_SPINS | QS_HAS_ATTACHED)) &&

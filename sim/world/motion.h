@@ -13,7 +13,7 @@ typedef struct qs_motion_mode {
     void (*advance)(qs_world *world, void *state);
     void (*release)(const qs_allocator *allocator, void *state);
 
-    bool lists_fast_pairs; /* if there are fast bodies, `advance` calls qs_pair_cache_list */
+    bool lists_fast_pairs; /* if there are fast bodies, `advance` calls qs_list_fast_pairs */
 } qs_motion_mode;
 
 extern const qs_motion_mode qs_stepped_mode; /* `substep` and `discrete`: stepped.h */

@@ -133,8 +133,7 @@ bool qs_neighbours_build(qs_neighbours *neighbours, const qs_pair_cache *cache,
 }
 
 bool qs_neighbours_build_from(qs_neighbours *neighbours, const qs_pair_cache *cache,
-                              const qs_bodies *bodies, const qs_indices *places,
-                              const uint8_t *sides)
+                              const qs_bodies *bodies, const uint8_t *sides)
 {
     const qs_pairs *delta = &cache->lists[QS_DELTA_PAIRS];
     size_t words = qs_words_for(delta->count);
@@ -144,8 +143,8 @@ bool qs_neighbours_build_from(qs_neighbours *neighbours, const qs_pair_cache *ca
     set_wanted(neighbours, bodies, &bodies->fast);
     qs_pair_sides *wanted =
         memset(neighbours->sides[QS_DELTA_PAIRS].items, 0, words * sizeof *wanted);
-    for (size_t i = 0; i < places->count; i++) {
-        uint32_t at = places->items[i];
+    for (size_t i = 0; i < cache->places.count; i++) {
+        uint32_t at = cache->places.items[i];
         wanted[at / 64].a |= (uint64_t)(sides[i] & QS_SIDE_A) << at % 64;
         wanted[at / 64].b |= (uint64_t)(sides[i] / QS_SIDE_B) << at % 64;
     }

@@ -169,13 +169,6 @@ static inline bool admits(const qs_bodies *bodies, uint32_t a, uint32_t b)
              bodies->body[a].group == bodies->body[b].group);
 }
 
-/* As qs_key_for, with no branch. */
-static inline uint64_t key_of(uint32_t one, uint32_t other)
-{
-    uint32_t low = one < other ? one : other;
-    return qs_pair_key(low, one ^ other ^ low);
-}
-
 /* Writes the keys of the pairs whose listed boxes do not meet, which include all fast pairs. */
 static size_t keep_unlisted(uint64_t *keys, const qs_sides *listed, const uint32_t *a,
                             const uint32_t *b, size_t count)
@@ -187,7 +180,7 @@ static size_t keep_unlisted(uint64_t *keys, const qs_sides *listed, const uint32
         gaps[i] = qs_gaps_between(listed[a[i]], listed[b[i]]);
     size_t kept = qs_select(places, gaps, count);
     for (size_t i = 0; i < kept; i++)
-        keys[i] = key_of(a[places[i]], b[places[i]]);
+        keys[i] = qs_key_for(a[places[i]], b[places[i]]);
     return kept;
 }
 
@@ -262,7 +255,7 @@ static void collect_fast(qs_pair_sink *sink, const uint32_t *a, const uint32_t *
     size_t kept = 0;
     for (size_t i = 0; i < count; i++)
         if (a[i] != b[i]) /* a chain of swept boxes also meets itself */
-            keys[kept++] = key_of(a[i], b[i]);
+            keys[kept++] = qs_key_for(a[i], b[i]);
     size_t admitted = found->bodies->any_filters ? keep_admitted(keys, kept, found->bodies) : kept;
     found->rejects += kept - admitted;
     found->fast.count += admitted;

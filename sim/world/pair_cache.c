@@ -29,7 +29,7 @@ void qs_pair_cache_free(qs_pair_cache *cache)
     for (size_t i = 0; i < cache->parted.count; i++)
         qs_free(cache->allocator, cache->parted.items[i].places.items);
     QS_FREE_ALL_IN(cache->allocator, cache->parted.items, cache->delta_keys.items,
-                   cache->delta_table.items, cache->ruled_out.items);
+                   cache->delta_table.items, cache->ruled_out.items, cache->places.items);
 }
 
 bool qs_pair_cache_renumber(qs_pair_cache *cache, const qs_bodies *bodies,
@@ -257,21 +257,20 @@ static inline uint32_t enter(qs_pair_cache *cache, uint64_t key)
     return *entry - 1;
 }
 
-bool qs_pair_cache_list(qs_pair_cache *cache, const qs_bodies *bodies, const qs_keys *pairs,
-                        uint32_t *places)
+bool qs_pair_cache_list(qs_pair_cache *cache, const qs_bodies *bodies, const qs_keys *pairs)
 {
     qs_pairs *delta = &cache->lists[QS_DELTA_PAIRS];
     qs_keys *keys = &cache->delta_keys;
     size_t contacts = keys->count;
-    if (pairs->count > 0 && !start_table(cache, pairs->count))
+    if (!QS_RESERVE_IN(cache->allocator, &cache->places, pairs->count) ||
+        (pairs->count > 0 && !start_table(cache, pairs->count)))
         return false;
+    cache->places.count = pairs->count;
     for (size_t i = 0; i < pairs->count; i++) {
         if (i + PREFETCH_AHEAD < pairs->count)
             __builtin_prefetch(
                 &cache->delta_table.items[home_of(cache, pairs->items[i + PREFETCH_AHEAD])]);
-        uint32_t place = enter(cache, pairs->items[i]);
-        if (places)
-            places[i] = place;
+        cache->places.items[i] = enter(cache, pairs->items[i]);
     }
     if (keys->count > 0 && !qs_pairs_append(delta, keys->items, keys->count, bodies))
         return false;
@@ -379,19 +378,16 @@ qs_status qs_pair_cache_update(qs_pair_cache *cache, qs_bodies *bodies, qs_threa
                                qs_frame_stats *stats, qs_error *error)
 {
     cache_update update = {cache, bodies, threads, (uint8_t)stats->frame};
-    QS_TRY(catch_up(&update, &stats->box_tests, error));
-    stats->candidates = cache->lists[QS_BASE_PAIRS].count;
-    return QS_OK;
+    return catch_up(&update, &stats->box_tests, error);
 }
 
 bool qs_pair_cache_set_touching(qs_pair_cache *cache, qs_bodies *bodies, const qs_keys *touching)
 {
     qs_pairs *delta = &cache->lists[QS_DELTA_PAIRS];
-    if (!carry_all(cache, delta) || !qs_pair_cache_list(cache, bodies, touching, NULL))
+    if (!carry_all(cache, delta) || !qs_pair_cache_list(cache, bodies, touching))
         return false;
-    /* The table and the keys are still there. */
     for (size_t i = 0; i < touching->count; i++) {
-        uint32_t place = *entry_for(cache, touching->items[i]) - 1;
+        uint32_t place = cache->places.items[i];
         delta->bits[place / 64].touching |= qs_bit(place);
     }
     qs_forget_changes(&cache->finder);

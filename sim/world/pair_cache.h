@@ -1,10 +1,11 @@
-/* The candidates: every pair of bodies whose boxes overlap and whose filters admit each other.
+/* The candidates: the pairs of bodies whose boxes overlap and whose filters admit each other.
  *
  * Boxes last for several frames (fat_boxes.h), so a frame asks the broadphase about few bodies.
- * The base list holds exactly the pairs of slow and static bodies whose boxes meet. So a pair that
- * the broadphase reports is new if the two boxes did not meet before, and needs no lookup. The
- * delta list is made anew in each update. It has the pairs of fast bodies, and every contact that
- * is not in the base list, so that its end is noticed. No pair is in both lists. */
+ * The base list holds exactly the pairs of slow and static bodies whose boxes meet, though a
+ * removed body's may linger. So a pair that the broadphase reports is new if the two boxes did not
+ * meet before, and needs no lookup. The delta list is made anew in each frame. It has the pairs of
+ * fast bodies, less any that the motion mode rules out, and every contact that is not in the base
+ * list, so that its end is noticed. No pair is in both lists. */
 #ifndef QS_WORLD_PAIR_CACHE_H
 #define QS_WORLD_PAIR_CACHE_H
 
@@ -32,7 +33,8 @@ typedef struct qs_pair_cache {
     /* Working memory of an update. */
     QS_ARRAY(qs_parted_pairs) parted; /* by thread */
     qs_keys delta_keys;               /* the contacts that it carries over come first */
-    qs_indices delta_table;           /* a hash table of places in that, counted from 1 */
+    qs_indices places;      /* of the pairs that qs_pair_cache_list was given, in the delta list */
+    qs_indices delta_table; /* a hash table of places in that, counted from 1 */
 } qs_pair_cache;
 
 /* The cache must start zeroed. Free it even if this fails. */
@@ -49,7 +51,7 @@ bool qs_pair_cache_renumber(qs_pair_cache *cache, const qs_bodies *bodies,
 bool qs_pair_cache_drop_altered(qs_pair_cache *cache, const qs_bodies *bodies);
 
 /* Asks the broadphase about the boxes that changed, and brings the base list up to date. It sets
- * `box_tests`, and `candidates` for that list. */
+ * `box_tests`. */
 qs_status qs_pair_cache_update(qs_pair_cache *cache, qs_bodies *bodies, qs_thread_pool *threads,
                                qs_frame_stats *stats, qs_error *error);
 
@@ -60,9 +62,13 @@ static inline qs_keys *qs_unlisted_fast_pairs(const qs_pair_cache *cache)
 }
 
 /* Must follow each update, to make the delta list from those pairs, or from as many as may touch.
- * `places` gets each one's place in the list, unless it is NULL. False when memory runs out. */
-bool qs_pair_cache_list(qs_pair_cache *cache, const qs_bodies *bodies, const qs_keys *pairs,
-                        uint32_t *places);
+ * It fills `places`. False when memory runs out. */
+bool qs_pair_cache_list(qs_pair_cache *cache, const qs_bodies *bodies, const qs_keys *pairs);
+
+static inline size_t qs_candidate_count(const qs_pair_cache *cache)
+{
+    return cache->lists[QS_BASE_PAIRS].count + cache->lists[QS_DELTA_PAIRS].count;
+}
 
 /* In place of an update and the final test, for a world whose contacts another engine finds: these
  * are the pairs that touch. False when memory runs out. */

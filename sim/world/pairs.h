@@ -16,7 +16,8 @@ static inline uint64_t qs_pair_key(uint32_t a, uint32_t b)
 }
 static inline uint64_t qs_key_for(uint32_t one, uint32_t other)
 {
-    return one < other ? qs_pair_key(one, other) : qs_pair_key(other, one);
+    uint32_t low = one < other ? one : other; /* so that it compiles with no branch */
+    return qs_pair_key(low, one ^ other ^ low);
 }
 static inline uint32_t qs_key_a(uint64_t key)
 {

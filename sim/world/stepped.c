@@ -90,7 +90,10 @@ static void release(const qs_allocator *allocator, void *state)
     qs_stepped *stepped = state;
     qs_neighbours_free(allocator, &stepped->neighbours);
     QS_FREE_ALL_IN(allocator, stepped->candidates.items, stepped->touched.items,
-                   stepped->sort_scratch.items, stepped->reaches.items, stepped->places.items);
+                   stepped->sort_scratch.items, stepped->reaches.items);
 }
 
-const qs_motion_mode qs_stepped_mode = {sizeof(qs_stepped), advance, release, true};
+const qs_motion_mode qs_stepped_mode = {.state_size = sizeof(qs_stepped),
+                                        .advance = advance,
+                                        .release = release,
+                                        .lists_fast_pairs = true};

@@ -18,7 +18,6 @@ typedef struct qs_substep_candidate {
 typedef struct qs_stepped {
     qs_neighbours neighbours;  /* of the fast bodies */
     QS_ARRAY(uint8_t) reaches; /* by sifted pair: which of its bodies may reach the other */
-    qs_indices places;         /* of those pairs, in the delta list */
     QS_ARRAY(qs_substep_candidate) candidates; /* of the one that is moving */
     qs_keys touched, sort_scratch;             /* (other, pair), at its latest sub-step */
 } qs_stepped;
@@ -38,9 +37,14 @@ static inline bool qs_substep_touches(const qs_world *world, uint32_t body, uint
            (bodies->flags[other] & QS_IS_ALIVE) && qs_pair_touches(world, body, other);
 }
 
-/* After the slow bodies have arrived (fast_pairs.c). It leaves a fast body's `next` not a number if
- * anything may take it off its line. */
+/* After the slow bodies have arrived (fast_pairs.c). */
 void qs_list_fast_neighbours(qs_world *world, qs_stepped *stepped);
+
+/* After that: whether nothing can take a fast body off its line, or stop it short. */
+static inline bool qs_keeps_its_line(const qs_bodies *bodies, uint32_t body)
+{
+    return !isnan(bodies->next[body].x);
+}
 
 void qs_move_fast_bodies(qs_world *world, qs_stepped *stepped);
 

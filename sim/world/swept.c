@@ -415,4 +415,5 @@ static void release(const qs_allocator *allocator, void *state)
     qs_swept_free(allocator, state);
 }
 
-const qs_motion_mode qs_swept_mode = {sizeof(qs_swept), advance, release, false};
+const qs_motion_mode qs_swept_mode = {
+    .state_size = sizeof(qs_swept), .advance = advance, .release = release};

@@ -25,15 +25,21 @@ static void run(qs_world *world, qs_frame_stage *const *stages, uint64_t *clock,
 #define VALIDATE(world, validator) ((void)0)
 #endif
 
+void qs_list_fast_pairs(qs_world *world)
+{
+    qs_pair_cache *cache = &world->cache;
+    qs_check_memory(world,
+                    qs_pair_cache_list(cache, &world->bodies, qs_unlisted_fast_pairs(cache)));
+    world->stats.candidates = qs_candidate_count(cache);
+}
+
 static void find_candidates(qs_world *world)
 {
     world->status = qs_pair_cache_update(&world->cache, &world->bodies, world->threads,
                                          &world->stats, &world->failure);
-    if (world->status != QS_OK || (world->motion->lists_fast_pairs && world->bodies.fast.count > 0))
-        return;
-    qs_check_memory(world, qs_pair_cache_list(&world->cache, &world->bodies,
-                                              qs_unlisted_fast_pairs(&world->cache), NULL));
-    world->stats.candidates += world->cache.lists[QS_DELTA_PAIRS].count;
+    if (world->status == QS_OK &&
+        !(world->motion->lists_fast_pairs && world->bodies.fast.count > 0))
+        qs_list_fast_pairs(world);
 }
 
 static void advance(qs_world *world)
