@@ -81,6 +81,21 @@ test_textbook_values_within_a_tenth_of_the_best_tie() {
     expect 0 'a grid with cell 32 (16 to 32 tie)' "$QUADSWEEP" merge part.json
 }
 
+test_a_plainer_tie_and_a_far_lower_p99_are_pointed_out() {
+    compare "${CROWD[@]}" --set pipeline.broadphase=bvh --shard 1/1 -o part.json >/dev/null
+    give_times() {
+        sed -i "/\"label\": \"$1\"/s/\"ns\": {[^}]*/\"ns\": {\"mean\": $2, \"median\": $2, \"p99\": $3, \"repeats\": [$2, $2], \"broadphase\": 9/" part.json
+    }
+    give_times 'bvh[^\"]*' 200 400
+    give_times 'bvh bvh.leaf_size=32' 100 400
+    expect 0 'Recommended: bvh bvh.leaf_size=32' "$QUADSWEEP" merge part.json
+    [[ $("$QUADSWEEP" merge part.json | grep -c 'Plain\|worst') == 0 ]]
+    give_times bvh 102 400
+    give_times 'bvh bvh.leaf_size=16' 200 250
+    expect 0 'Plain bvh ties with it' "$QUADSWEEP" merge part.json
+    expect 0 'worst frames: bvh bvh.leaf_size=16, with a p99 of 250 ns against 400 ns' "$QUADSWEEP" merge part.json
+}
+
 test_a_search_tries_the_default_that_a_scenario_replaces() {
     echo '{"frames": 2, "pipeline": {"bvh": {"leaf_size": 3}}, "bodies": [{"circle": 1}]}' >own.json
     expect 0 'bvh bvh.leaf_size=64 ' compare own.json --set pipeline.broadphase=bvh

@@ -47,7 +47,7 @@ static const qs_option compare_options[] = {
     {"vary", 0, "KEY=A,B,C", "try each of these values; may be repeated, for every combination"},
     QS_SET_OPTION,
     QS_ENGINE_OPTIONS,
-    {"repeat", 0, "N", "time each variant N times, in place of a few seconds' worth"},
+    {"repeat", 0, "N", "time each variant N times, in place of 5 to 30"},
     QS_OUTPUT_OPTION,
     QS_TABLE_OPTIONS,
     QS_SHARD_OPTION,

@@ -10,6 +10,9 @@ enum {
     WIDEST_LABEL = 48
 };
 
+/* A p99 has no interval, so only a large difference is pointed out. */
+static const double NOTABLE_P99_RATIO = 0.75;
+
 static qs_text_buffer time_text(double ns)
 {
     return isnan(ns) ? (qs_text_buffer){"-"} : qs_duration((uint64_t)round(ns));
@@ -112,6 +115,49 @@ static void print_snippet(FILE *out, char *text)
     free(text);
 }
 
+/* The same broadphase with nothing else changed, if that ties with a recommended setting of it. */
+static const qs_entry *plainer_tie(const qs_table *table, const qs_entry *recommended)
+{
+    for (const qs_entry *it = table->entries.items;
+         it < table->entries.items + table->entries.count; it++)
+        if (it->tied && json_array_size(it->assignments) == 1 &&
+            json_array_size(recommended->assignments) > 1 &&
+            json_equal(json_array_get(it->assignments, 0),
+                       json_array_get(recommended->assignments, 0)))
+            return it;
+    return NULL;
+}
+
+/* The variant with the lowest p99, if that is far below the recommended one's. */
+static const qs_entry *steadier(const qs_table *table, const qs_entry *recommended)
+{
+    const qs_entry *best = recommended;
+    for (const qs_entry *it = table->entries.items;
+         it < table->entries.items + table->entries.count; it++)
+        if (it->status == QS_RANKED && it->simulation == recommended->simulation &&
+            it->p99 < best->p99)
+            best = it;
+    return best->p99 < NOTABLE_P99_RATIO * recommended->p99 ? best : NULL;
+}
+
+static void print_alternatives(FILE *out, const qs_table *table)
+{
+    const qs_entry *recommended = qs_recommended_entry(table);
+    const qs_entry *other = plainer_tie(table, recommended);
+    if (other) {
+        fputs("Plain ", out);
+        qs_print_text(out, qs_label_of(other->assignments).text);
+        fputs(" ties with it, so that setting may gain nothing.\n", out);
+    }
+    other = steadier(table, recommended);
+    if (other) {
+        fputs("For the worst frames: ", out);
+        qs_print_text(out, qs_label_of(other->assignments).text);
+        fprintf(out, ", with a p99 of %s against %s.\n", time_text(other->p99).text,
+                time_text(recommended->p99).text);
+    }
+}
+
 static void print_recommendation(FILE *out, const qs_comparison *comparison, const qs_table *table)
 {
     json_t *recommendation = qs_recommend(comparison, table);
@@ -129,6 +175,8 @@ static void print_recommendation(FILE *out, const qs_comparison *comparison, con
     fputc('\n', out);
     print_snippet(out, qs_recommendation_as_json(recommendation));
     print_snippet(out, qs_recommendation_as_flags(recommendation));
+    if (!qs_has_misses(table))
+        print_alternatives(out, table);
     qs_text_buffer textbook = qs_describe_textbook(recommendation);
     if (*textbook.text)
         fprintf(out, "For a game's own, by the broadphase's time:\n  %s\n", textbook.text);

@@ -26,7 +26,7 @@ void qs_print_overview(FILE *out)
           "Commands:\n",
           out);
     for (size_t i = 0; qs_commands[i]; i++)
-        fprintf(out, "  %-10s%s\n", qs_commands[i]->name, qs_commands[i]->summary);
+        fprintf(out, "  %-13s %s\n", qs_commands[i]->name, qs_commands[i]->summary);
     fputs("\nExamples:\n", out);
     for (size_t i = 0; qs_commands[i]; i++)
         print_example(out, qs_commands[i], &qs_commands[i]->examples[0]);

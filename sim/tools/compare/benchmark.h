@@ -25,6 +25,7 @@ typedef struct qs_variant_run {
     bool in_shard; /* this shard reports it: its own, the reference, or one that it found wrong */
     qs_frame_times *fastest; /* each frame's least so far, once it has warmed up */
     uint64_t warm_up_ns;     /* the sum of its fastest frames */
+    double scenario_bytes;   /* of the heap, that its copy of the scenario takes */
     bool is_confirmed;       /* by a second play, as the slowest */
 } qs_variant_run;
 

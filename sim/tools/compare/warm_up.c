@@ -232,8 +232,10 @@ static warm_up_run plan_warm_up(const simulation_group *self, qs_variant_run *va
 static qs_status play(simulation_group *self, warm_up_run *it)
 {
     qs_scenario *scenario = NULL;
+    double heap_before = heap_bytes();
     QS_TRY(qs_load_variant(self->benchmark->input, it->variant->entry.assignments, &scenario,
                            self->error));
+    it->variant->scenario_bytes = heap_bytes() - heap_before;
     qs_status status = QS_OK;
     for (int i = 0; status == QS_OK && i < PLAYS_BEFORE_DROPPING && (i == 0 || it->too_slow); i++) {
         status = play_warm_up(self, it, scenario);
