@@ -89,11 +89,17 @@ test_a_plainer_tie_and_a_far_lower_p99_are_pointed_out() {
     give_times 'bvh[^\"]*' 200 400
     give_times 'bvh bvh.leaf_size=32' 100 400
     expect 0 'Recommended: bvh bvh.leaf_size=32' "$QUADSWEEP" merge part.json
-    [[ $("$QUADSWEEP" merge part.json | grep -c 'Plain\|worst') == 0 ]]
+    [[ $("$QUADSWEEP" merge part.json | grep -c 'gain nothing\|worst') == 0 ]]
     give_times bvh 102 400
     give_times 'bvh bvh.leaf_size=16' 200 250
-    expect 0 'Plain bvh ties with it' "$QUADSWEEP" merge part.json
+    expect 0 'may gain nothing: bvh ties without it' "$QUADSWEEP" merge part.json
     expect 0 'worst frames: bvh bvh.leaf_size=16, with a p99 of 250 ns against 400 ns' "$QUADSWEEP" merge part.json
+}
+
+# Each is long enough to take turns. A repeat that lost a frame would find other contacts, and be wrong.
+test_variants_of_unequal_length_take_turns_to_their_ends() {
+    compare "$ROOT/scenarios/bench/dense-500.json" --vary frames=401,467 -o turns.json >/dev/null
+    [[ $(grep -cE '"verdict": "(best|tie|slower)"' turns.json) == 2 ]]
 }
 
 test_a_search_tries_the_default_that_a_scenario_replaces() {

@@ -115,7 +115,7 @@ static void print_snippet(FILE *out, char *text)
     free(text);
 }
 
-/* The same broadphase with nothing else changed, if that ties with a recommended setting of it. */
+/* The same broadphase as the scenario sets it, if that ties with a recommended setting of it. */
 static const qs_entry *plainer_tie(const qs_table *table, const qs_entry *recommended)
 {
     for (const qs_entry *it = table->entries.items;
@@ -145,9 +145,9 @@ static void print_alternatives(FILE *out, const qs_table *table)
     const qs_entry *recommended = qs_recommended_entry(table);
     const qs_entry *other = plainer_tie(table, recommended);
     if (other) {
-        fputs("Plain ", out);
+        fputs("That setting may gain nothing: ", out);
         qs_print_text(out, qs_label_of(other->assignments).text);
-        fputs(" ties with it, so that setting may gain nothing.\n", out);
+        fputs(" ties without it.\n", out);
     }
     other = steadier(table, recommended);
     if (other) {

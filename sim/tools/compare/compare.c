@@ -92,9 +92,7 @@ static qs_status read_options(compare_state *self)
         return QS_OUT_OF_MEMORY(self->error);
     return add_note(self,
                     "Ranked with margin 0, whatever the scenario says, since the pair cache hides "
-                    "the broadphase. To include the cache, add --set pipeline.margin=auto. The "
-                    "margin often matters more than the "
-                    "broadphase; to rank margins, use --vary pipeline.margin=auto,0,4,16.");
+                    "the broadphase. To rank margins, add --vary pipeline.margin=auto,0,4,16.");
 }
 
 static qs_status open_inputs(compare_state *self)

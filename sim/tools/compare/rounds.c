@@ -1,5 +1,9 @@
 /* The timed rounds of a benchmark, in each of which every variant is played once. */
+#include <limits.h>
 #include <math.h>
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
 
 #include "base/error.h"
 #include "base/vec.h"
@@ -10,6 +14,7 @@ enum {
     FEWEST_REPEATS = 5,
     MOST_REPEATS = 30,
     FEWEST_FRAMES_IN_A_TURN = 16,
+    FEWEST_TURNS = 8, /* fewer gain too little to be worth sharing the heap and the caches */
 
     /* Every repeat does the same work, so a frame that takes over this many times its own fastest
      * was disturbed, by a virtual machine's host for one, and counts as no longer. */
@@ -98,78 +103,112 @@ static qs_status note_play(const timed_play *play, qs_error *error)
     return qs_unrank(entry, QS_WRONG, &reason, error);
 }
 
-/* Each plays the same share of its frames in a turn, so that all end together. */
-static qs_status play_in_turns(const qs_compare_input *input, timed_play *plays, size_t count,
-                               size_t turns, qs_error *error)
+typedef struct timed_rounds {
+    qs_benchmark *benchmark;
+    size_t *timed; /* places among its runs */
+    timed_play *plays;
+    size_t count; /* of each */
+    size_t turns; /* in a play */
+    size_t turns_taken, all_turns;
+} timed_rounds;
+
+static qs_variant_run *timed_variant(const timed_rounds *self, size_t i)
 {
-    for (size_t i = 0; i < count; i++)
-        QS_TRY(start_play(&plays[i], input, error));
-    for (size_t turn = 0; turn < turns; turn++)
-        for (size_t i = 0; i < count; i++)
-            QS_TRY(take_turn(&plays[i], (plays[i].run.frames + turns - 1) / turns, error));
-    for (size_t i = 0; i < count; i++)
-        QS_TRY(note_play(&plays[i], error));
-    return QS_OK;
+    return &self->benchmark->runs.items[self->timed[i]];
 }
 
 /* A machine's speed can change several times in a round, so the variants take short turns, and all
  * meet the same changes. They cannot if they would not fit in memory together. Nor if one is a
  * plugin or another engine, which may allow only one world at a time. */
-static size_t choose_turns(const qs_benchmark *benchmark, const size_t *timed, size_t count)
+static size_t choose_turns(const timed_rounds *self)
 {
     double bytes = 0;
     double turns = INFINITY;
-    for (size_t i = 0; i < count; i++) {
-        const qs_variant_run *variant = &benchmark->runs.items[timed[i]];
-        if (variant->kind == QS_PLUGIN || benchmark->input->engine)
+    for (size_t i = 0; i < self->count; i++) {
+        const qs_variant_run *variant = timed_variant(self, i);
+        if (variant->kind == QS_PLUGIN || self->benchmark->input->engine)
             return 1;
         bytes += variant->scenario_bytes + variant->entry.memory;
         turns = qs_min(turns, qs_min((double)variant->warm_up_ns / SHORTEST_TURN_NS,
                                      variant->entry.frames / FEWEST_FRAMES_IN_A_TURN));
     }
-    return bytes < MOST_BYTES_AT_ONCE ? (size_t)qs_max(turns, 1) : 1;
+    return self->count > 1 && bytes < MOST_BYTES_AT_ONCE && turns >= FEWEST_TURNS ? (size_t)turns
+                                                                                  : 1;
 }
 
-static size_t choose_repeats(const qs_benchmark *benchmark, const size_t *timed, size_t count)
+static size_t choose_repeats(const timed_rounds *self)
 {
     double round_ns = 1;
-    for (size_t i = 0; i < count; i++)
-        round_ns += (double)benchmark->runs.items[timed[i]].warm_up_ns;
-    return benchmark->repeats
-               ? benchmark->repeats
+    for (size_t i = 0; i < self->count; i++)
+        round_ns += (double)timed_variant(self, i)->warm_up_ns;
+    return self->benchmark->repeats
+               ? self->benchmark->repeats
                : (size_t)qs_clamp(TIME_TO_FILL_NS / round_ns, FEWEST_REPEATS, MOST_REPEATS);
+}
+
+/* Each plays the same share of its frames in a turn, so that all end together. */
+static qs_status play_in_turns(timed_rounds *self, timed_play *plays, size_t count, qs_error *error)
+{
+    for (size_t i = 0; i < count; i++)
+        QS_TRY(start_play(&plays[i], self->benchmark->input, error));
+    for (size_t turn = 0; turn < self->turns; turn++) {
+        for (size_t i = 0; i < count; i++)
+            QS_TRY(
+                take_turn(&plays[i], (plays[i].run.frames + self->turns - 1) / self->turns, error));
+        self->turns_taken += count;
+        qs_report_progress(self->benchmark->progress, self->turns_taken, self->all_turns);
+    }
+    return QS_OK;
 }
 
 /* Each round starts one further along, and odd ones run backwards, so that neither a place in the
  * round nor a drift in the machine's speed favours any variant. */
-static size_t place_in_round(size_t round, size_t i, size_t count)
+static qs_status play_round(timed_rounds *self, size_t round, bool is_kept, qs_error *error)
 {
-    return (round / 2 + (round % 2 ? count - 1 - i : i)) % count;
+    size_t count = self->count;
+    size_t together = self->turns > 1 ? count : 1;
+    for (size_t i = 0; i < count; i++)
+        self->plays[i] = (timed_play){
+            .variant = timed_variant(self, (round / 2 + (round % 2 ? count - 1 - i : i)) % count)};
+    qs_status status = QS_OK;
+    for (size_t first = 0; first < count && status == QS_OK; first += together) {
+        status = play_in_turns(self, self->plays + first, together, error);
+        for (size_t i = first; i < first + together; i++) {
+            if (status == QS_OK && is_kept)
+                status = note_play(&self->plays[i], error);
+            end_play(&self->plays[i]);
+        }
+    }
+    return status;
 }
 
-static qs_status run_rounds(qs_benchmark *benchmark, const size_t *timed, timed_play *plays,
-                            size_t count, qs_error *error)
+/* Otherwise the heap shrinks after each round, and some variants pay to make it grow again. */
+static void keep_heap(void)
 {
-    size_t repeats = choose_repeats(benchmark, timed, count);
-    size_t turns = choose_turns(benchmark, timed, count);
-    size_t together = turns > 1 ? count : 1;
-    for (size_t done = 0; done < repeats * count; done += together) {
-        for (size_t i = 0; i < together; i++)
-            plays[i] = (timed_play){
-                .variant =
-                    &benchmark->runs
-                         .items[timed[place_in_round(done / count, done % count + i, count)]]};
-        qs_status status = play_in_turns(benchmark->input, plays, together, turns, error);
-        for (size_t i = 0; i < together; i++)
-            end_play(&plays[i]);
-        QS_TRY(status);
-        qs_report_progress(benchmark->progress, done + together, repeats * count);
+#ifdef __GLIBC__
+    mallopt(M_TRIM_THRESHOLD, INT_MAX);
+    mallopt(M_MMAP_THRESHOLD, 32 << 20);
+#endif
+}
+
+static qs_status play_rounds(timed_rounds *self, qs_error *error)
+{
+    size_t repeats = choose_repeats(self);
+    self->turns = choose_turns(self);
+    /* The heap grows when they are first played together, at the cost of all but the first. */
+    bool needs_practice = self->turns > 1;
+    self->all_turns = (repeats + needs_practice) * self->count * self->turns;
+    if (needs_practice) {
+        keep_heap();
+        QS_TRY(play_round(self, 1, false, error));
     }
-    for (size_t i = 0; i < count; i++) {
-        qs_entry *entry = &benchmark->runs.items[timed[i]].entry;
+    for (size_t round = 0; round < repeats; round++)
+        QS_TRY(play_round(self, round, true, error));
+    for (size_t i = 0; i < self->count; i++) {
+        qs_entry *entry = &timed_variant(self, i)->entry;
         entry->mean = exp(entry->mean / (double)repeats);
         entry->broadphase_share =
-            benchmark->input->engine ? NAN : exp(entry->broadphase_share / (double)repeats);
+            self->benchmark->input->engine ? NAN : exp(entry->broadphase_share / (double)repeats);
         entry->median = exp(entry->median / (double)repeats);
         entry->p99 = exp(entry->p99 / (double)repeats);
     }
@@ -178,20 +217,20 @@ static qs_status run_rounds(qs_benchmark *benchmark, const size_t *timed, timed_
 
 static qs_status time_ranked(qs_benchmark *benchmark, qs_error *error)
 {
-    size_t count = 0;
-    size_t *timed = calloc(benchmark->runs.count, sizeof *timed);
-    timed_play *plays = calloc(benchmark->runs.count, sizeof *plays);
-    for (size_t i = 0; timed && i < benchmark->runs.count; i++) {
+    timed_rounds self = {.benchmark = benchmark,
+                         .timed = calloc(benchmark->runs.count, sizeof *self.timed),
+                         .plays = calloc(benchmark->runs.count, sizeof *self.plays)};
+    for (size_t i = 0; self.timed && i < benchmark->runs.count; i++) {
         qs_variant_run *variant = &benchmark->runs.items[i];
         if (i == 0 || (variant->in_shard && variant->entry.status == QS_RANKED)) {
             variant->entry.mean = variant->entry.median = variant->entry.p99 = 0;
             variant->entry.broadphase_share = 0;
-            timed[count++] = i;
+            self.timed[self.count++] = i;
         }
     }
-    qs_status status = timed && plays ? run_rounds(benchmark, timed, plays, count, error)
-                                      : (qs_status)QS_OUT_OF_MEMORY(error);
-    QS_FREE_ALL(timed, plays);
+    qs_status status =
+        self.timed && self.plays ? play_rounds(&self, error) : (qs_status)QS_OUT_OF_MEMORY(error);
+    QS_FREE_ALL(self.timed, self.plays);
     return status;
 }
 
