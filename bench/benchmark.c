@@ -3,11 +3,20 @@
 #include "base/error.h"
 
 #include <inttypes.h>
+#include <math.h>
 
 /* Few enough that a subject's caches are warm for nearly all of its turn. */
 enum {
     TURNS = 6
 };
+
+/* Caches take several frames to warm up after a change of turn, so each round changes at frames far
+ * from those of the rounds before. The golden ratio spreads them. */
+static uint32_t shift_of_turns(uint32_t round, uint32_t frames)
+{
+    uint32_t length = frames / TURNS;
+    return (uint32_t)(fmod(round * 0.618034, 1) * length);
+}
 
 static qs_status start_and_take_turns(benchmark *self, qs_error *error)
 {
@@ -18,7 +27,7 @@ static qs_status start_and_take_turns(benchmark *self, qs_error *error)
     for (uint64_t turn = 1; turn <= TURNS; turn++) {
         for (size_t i = 0; i < self->count; i++) {
             subject *next = &self->subjects[(i + turn + self->rounds) % self->count];
-            uint32_t shift = turn < TURNS ? self->rounds % (next->frames / TURNS + 1) : 0;
+            uint32_t shift = turn < TURNS ? shift_of_turns(self->rounds, next->frames) : 0;
             QS_TRY(subject_run_to(next, (uint32_t)(next->frames * turn / TURNS) + shift, error));
         }
     }

@@ -14,6 +14,11 @@ enum {
     EXIT_BAD_USAGE = 2
 };
 
+/* With fewer, some frames are disturbed in every round, and decide p99. */
+enum {
+    FEWEST_TIMED_ROUNDS = 4
+};
+
 /* Small workloads are soon over, so they go on for more rounds. */
 static const uint64_t LEAST_BENCHMARK_NS = 2000000000;
 
@@ -95,7 +100,7 @@ static qs_status run_rounds(bench_setup *setup, const workload *it, qs_error *er
     do {
         QS_TRY(benchmark_run_round(&setup->benchmark, error));
     } while (!setup->options->quick &&
-             (setup->benchmark.rounds < FEWEST_ROUNDS || qs_now_ns() < deadline));
+             (setup->benchmark.rounds < FEWEST_TIMED_ROUNDS || qs_now_ns() < deadline));
     return QS_OK;
 }
 
