@@ -66,7 +66,7 @@ static qs_status tune_setting(subject *self, size_t setting, statistic goal, qs_
         trials[i].settings[setting] = self->engine->settings[setting].choices[i];
     }
     qs_status status = QS_OK;
-    for (uint32_t round = 0; round < FEWEST_ROUNDS && status == QS_OK; round++)
+    for (uint32_t round = 0; round < TRIAL_ROUNDS && status == QS_OK; round++)
         status = run_trials(trials, round, error);
     double best_ns = INFINITY;
     for (size_t i = 0; i < SETTING_CHOICES; i++) {

@@ -16,7 +16,7 @@ enum {
 
 /* With fewer, some frames are disturbed in every round, and decide p99. */
 enum {
-    FEWEST_TIMED_ROUNDS = 4
+    FEWEST_ROUNDS = 4
 };
 
 /* Small workloads are soon over, so they go on for more rounds. */
@@ -100,7 +100,7 @@ static qs_status run_rounds(bench_setup *setup, const workload *it, qs_error *er
     do {
         QS_TRY(benchmark_run_round(&setup->benchmark, error));
     } while (!setup->options->quick &&
-             (setup->benchmark.rounds < FEWEST_TIMED_ROUNDS || qs_now_ns() < deadline));
+             (setup->benchmark.rounds < FEWEST_ROUNDS || qs_now_ns() < deadline));
     return QS_OK;
 }
 

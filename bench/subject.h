@@ -6,10 +6,9 @@
 #include "base/memory.h"
 #include "engines/engine.h"
 
-/* Turns end at other frames in each round, so that no frame is always the first of a turn. Its cold
- * caches would otherwise decide the p99. */
+/* For a trial of an outside engine's settings. Each frame counts with its fastest round. */
 enum {
-    FEWEST_ROUNDS = 2
+    TRIAL_ROUNDS = 2
 };
 
 typedef struct frame_sample {
