@@ -1,10 +1,5 @@
+#include "geometry/distance.h"
 #include "world/world.h"
-
-/* One division serves both axes, since a crowd of chasers waits for little else. */
-QS_INLINE qs_vec2 rescaled(qs_vec2 v, double length, double new_length)
-{
-    return qs_xy_vec2((qs_xy){v.x, v.y} / length * new_length);
-}
 
 /* Zero with the target gone, not spawned yet, or in the same place. */
 static qs_vec2 chase_velocity(const qs_bodies *bodies, qs_steering *steering)
@@ -17,13 +12,14 @@ static qs_vec2 chase_velocity(const qs_bodies *bodies, qs_steering *steering)
     }
     qs_vec2 offset = qs_sub(bodies->position[steering->target], bodies->position[steering->body]);
     double distance = qs_length(offset);
-    return distance > 0 ? rescaled(offset, distance, steering->chase_speed) : (qs_vec2){0, 0};
+    return distance > 0 ? qs_scale(qs_unit(offset, distance), steering->chase_speed)
+                        : (qs_vec2){0, 0};
 }
 
 static qs_vec2 capped(qs_vec2 velocity, double max_speed)
 {
     double speed = qs_length(velocity);
-    return speed > max_speed ? rescaled(velocity, speed, max_speed) : velocity;
+    return speed > max_speed ? qs_scale(qs_unit(velocity, speed), max_speed) : velocity;
 }
 
 /* It takes up its earlier velocity again, but goes on falling. */
