@@ -134,15 +134,6 @@ void qs_put_shell_word(qs_output *output, const char *word)
     qs_put(output, "%s", quote);
 }
 
-void qs_append_shell_word(qs_text_buffer *buffer, const char *word)
-{
-    const char *quote = shell_quote_for(word);
-    qs_append_text(buffer, "%s", quote);
-    for (; *word; word++)
-        qs_append_text(buffer, *word == '\'' ? "'\\''" : "%c", *word);
-    qs_append_text(buffer, "%s", quote);
-}
-
 static void put_word(qs_output *output, const void *word)
 {
     qs_put_shell_word(output, word);

@@ -5,7 +5,6 @@
 
 #include "base/error.h"
 #include "file/output.h"
-#include "file/text_buffer.h"
 
 /* For our own markup and numbers, of under 1,024 bytes. Nothing is escaped. */
 void qs_put(qs_output *output, const char *format, ...) QS_PRINTF(2);
@@ -23,7 +22,6 @@ void qs_put_xml(qs_output *output, const char *text);
 /* One word for a POSIX shell, quoted if need be. It alone keeps every byte, so escape it again for
  * wherever it is shown. */
 void qs_put_shell_word(qs_output *output, const char *word);
-void qs_append_shell_word(qs_text_buffer *buffer, const char *word);
 
 /* The same as text, to be freed; NULL when memory runs out. */
 char *qs_shell_word(const char *word);

@@ -188,12 +188,13 @@ static qs_text_buffer record_command(const qs_gate *gate)
     const qs_series *now = &gate->result.series.items[0];
     const char *path = gate->baseline.files.items[0];
     const char *form = qs_is_compact(old) ? " --compact" : old->timed ? "" : " --no-timings";
-    qs_text_buffer word = {0};
-    qs_append_shell_word(&word, path);
-    bool fits = gate->baseline.is_file && strlen(word.text) < sizeof word / 2;
-    return qs_format_text("quadsweep run %s%s%s%s -o %s", input_word(now),
-                          gate->verdicts.count > 1 ? "..." : "", player_option(gate, now), form,
-                          fits ? word.text : "FILE");
+    char *word = qs_shell_word(path);
+    bool fits = word && gate->baseline.is_file && strlen(word) < sizeof(qs_text_buffer) / 2;
+    qs_text_buffer command = qs_format_text("quadsweep run %s%s%s%s -o %s", input_word(now),
+                                            gate->verdicts.count > 1 ? "..." : "",
+                                            player_option(gate, now), form, fits ? word : "FILE");
+    free(word);
+    return command;
 }
 
 void qs_advise_on_gate(const qs_gate *gate, qs_next_steps *steps)
