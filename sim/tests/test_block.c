@@ -456,6 +456,43 @@ static void a_new_wall_puts_a_body_out(void **state)
     qs_world_destroy(world);
 }
 
+static void a_body_far_outside_the_bounds_comes_to_their_nearest_corner(void **state)
+{
+    (void)state;
+    static const qs_rect bounds = {{0, 0}, {300, 200}};
+    static const double distances[] = {1e6, 4e14, 1e17, 1e30, 3e175, 1e300};
+    for (size_t x = 0; x < QS_COUNT(distances); x++) {
+        for (size_t y = 0; y < QS_COUNT(distances); y++) {
+            qs_world_def def = qs_world_defaults();
+            def.bounds = &bounds;
+            qs_world *world = qs_test_world(def, "response=block");
+            qs_body_id body = qs_test_add(world, qs_test_circle(distances[x], -distances[y], 8));
+            qs_test_step(world, 60);
+            ASSERT_NEAR(qs_test_state(world, body).position.x, 292, 1e-3);
+            ASSERT_NEAR(qs_test_state(world, body).position.y, 8, 1e-3);
+            qs_world_destroy(world);
+        }
+    }
+}
+
+static void from_afar_only_a_body_that_fits_enters_a_long_level(void **state)
+{
+    (void)state;
+    static const qs_rect bounds = {{0, 0}, {1e9, 200}};
+    for (int power = 6; power < 40; power++) {
+        qs_world_def def = qs_world_defaults();
+        def.bounds = &bounds;
+        qs_world *world = qs_test_world(def, "response=block");
+        qs_body_id ball = qs_test_add(world, qs_test_circle(50, pow(10, power), 8));
+        qs_body_id tower = qs_test_add(world, qs_test_box(900, pow(10, power), 20, 1000));
+        qs_test_step(world, 60);
+        ASSERT_NEAR(qs_test_state(world, ball).position.x, 50, 0.01);
+        ASSERT_NEAR(qs_test_state(world, ball).position.y, 192, 0.01);
+        ASSERT_NEAR(qs_test_state(world, tower).position.y, pow(10, power), 0);
+        qs_world_destroy(world);
+    }
+}
+
 /* ---- One-way walls ---- */
 
 static void the_corner_of_a_ledge_stops_only_what_comes_down(void **state)
@@ -659,43 +696,6 @@ static void a_drop_through_a_floor_ends_its_contact(void **state)
     }
     ASSERT_AT(world, id, 0, -11 + G / 3600 * 55);
     qs_world_destroy(world);
-}
-
-static void a_body_far_outside_the_bounds_comes_to_their_nearest_corner(void **state)
-{
-    (void)state;
-    static const qs_rect bounds = {{0, 0}, {300, 200}};
-    static const double distances[] = {1e6, 4e14, 1e17, 1e30, 3e175, 1e300};
-    for (size_t x = 0; x < QS_COUNT(distances); x++) {
-        for (size_t y = 0; y < QS_COUNT(distances); y++) {
-            qs_world_def def = qs_world_defaults();
-            def.bounds = &bounds;
-            qs_world *world = qs_test_world(def, "response=block");
-            qs_body_id body = qs_test_add(world, qs_test_circle(distances[x], -distances[y], 8));
-            qs_test_step(world, 60);
-            ASSERT_NEAR(qs_test_state(world, body).position.x, 292, 1e-3);
-            ASSERT_NEAR(qs_test_state(world, body).position.y, 8, 1e-3);
-            qs_world_destroy(world);
-        }
-    }
-}
-
-static void from_afar_only_a_body_that_fits_enters_a_long_level(void **state)
-{
-    (void)state;
-    static const qs_rect bounds = {{0, 0}, {1e9, 200}};
-    for (int power = 6; power < 40; power++) {
-        qs_world_def def = qs_world_defaults();
-        def.bounds = &bounds;
-        qs_world *world = qs_test_world(def, "response=block");
-        qs_body_id ball = qs_test_add(world, qs_test_circle(50, pow(10, power), 8));
-        qs_body_id tower = qs_test_add(world, qs_test_box(900, pow(10, power), 20, 1000));
-        qs_test_step(world, 60);
-        ASSERT_NEAR(qs_test_state(world, ball).position.x, 50, 0.01);
-        ASSERT_NEAR(qs_test_state(world, ball).position.y, 192, 0.01);
-        ASSERT_NEAR(qs_test_state(world, tower).position.y, pow(10, power), 0);
-        qs_world_destroy(world);
-    }
 }
 
 int main(void)

@@ -36,6 +36,11 @@ typedef struct qs_room {
     size_t wall_count;
 } qs_room;
 
+static inline qs_vec2 qs_room_polar(double length, double degrees)
+{
+    return (qs_vec2){length * cos(degrees * M_PI / 180), length * sin(degrees * M_PI / 180)};
+}
+
 void qs_room_make(qs_room *room, uint64_t seed);
 
 /* Somewhere in the room, perhaps in a wall. Shots ignore each other. */
