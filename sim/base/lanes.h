@@ -3,6 +3,7 @@
 #ifndef QS_BASE_LANES_H
 #define QS_BASE_LANES_H
 
+#include <math.h>
 #include <string.h>
 
 #include "quadsweep.h"
@@ -120,6 +121,11 @@ QS_INLINE qs_floats qs_floats_max(qs_floats a, qs_floats b)
     return _mm_max_ps(a, b);
 }
 
+QS_INLINE qs_floats qs_floats_sqrt(qs_floats floats)
+{
+    return _mm_sqrt_ps(floats);
+}
+
 /* Two points as floats. */
 QS_INLINE qs_floats qs_xy_narrow(qs_xy a, qs_xy b)
 {
@@ -176,6 +182,10 @@ QS_INLINE qs_floats qs_floats_min(qs_floats a, qs_floats b)
 QS_INLINE qs_floats qs_floats_max(qs_floats a, qs_floats b)
 {
     return (qs_floats)(((a > b) & (qs_floats_mask)a) | (~(a > b) & (qs_floats_mask)b));
+}
+QS_INLINE qs_floats qs_floats_sqrt(qs_floats floats)
+{
+    return (qs_floats){sqrtf(floats[0]), sqrtf(floats[1]), sqrtf(floats[2]), sqrtf(floats[3])};
 }
 QS_INLINE qs_floats qs_xy_narrow(qs_xy a, qs_xy b)
 {

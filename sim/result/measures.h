@@ -20,7 +20,7 @@ typedef enum qs_counter {
 enum {
     /* The way in which work (candidates, box tests and sub-steps) is counted. Raise it when a
      * change to the engine alters those counts, so that users' baselines do not fail on it. */
-    QS_WORK_VERSION = 4
+    QS_WORK_VERSION = 5
 };
 
 typedef enum qs_timing {

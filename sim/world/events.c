@@ -115,10 +115,11 @@ static void apply_on_hit(qs_world *world, uint32_t index, uint32_t other, double
 }
 
 /* False if the pair cannot begin, because one has been removed or is one-way and faces away. */
-static bool hit_both(qs_world *world, uint64_t key, double t)
+QS_INLINE bool hit_both(qs_world *world, uint64_t key, double t)
 {
     const uint8_t *flags = world->bodies.flags;
-    if (!(flags[qs_key_a(key)] & flags[qs_key_b(key)] & QS_IS_ALIVE) || qs_is_passing(world, key))
+    if (!(flags[qs_key_a(key)] & flags[qs_key_b(key)] & QS_IS_ALIVE) ||
+        (qs_has_one_way(&world->bodies, key) && qs_is_passing(world, key)))
         return false;
     if (!((flags[qs_key_a(key)] | flags[qs_key_b(key)]) & QS_IS_REACTIVE))
         return true;
@@ -133,14 +134,18 @@ static bool hit_both(qs_world *world, uint64_t key, double t)
 static void note_early_begin(qs_world *world, uint64_t key, double t)
 {
     qs_events *events = &world->events;
-    qs_event begin = {.type = QS_BEGIN,
-                      .a = qs_id_of(&world->bodies, qs_key_a(key)),
-                      .b = qs_id_of(&world->bodies, qs_key_b(key)),
-                      .t = t};
-    locate(&world->bodies, key, &begin);
-    qs_check_memory(world,
-                    QS_PUSH_IN(world->allocator, &events->early, begin) &&
-                        QS_PUSH_IN(world->allocator, &events->early_times, (qs_timed){t, key, 0}));
+    size_t place = events->early.count;
+    if (!qs_check_memory(
+            world, QS_RESERVE_IN(world->allocator, &events->early, place + 1) &&
+                       QS_PUSH_IN(world->allocator, &events->early_times, (qs_timed){t, key, 0})))
+        return;
+    /* In place, since a copy would have to wait for the point and the normal. */
+    qs_event *begin = &events->early.items[events->early.count++];
+    begin->type = QS_BEGIN;
+    begin->a = qs_id_of(&world->bodies, qs_key_a(key));
+    begin->b = qs_id_of(&world->bodies, qs_key_b(key));
+    begin->t = t;
+    locate(&world->bodies, key, begin);
 }
 
 bool qs_pair_found(qs_world *world, uint32_t pair, double t)

@@ -4,138 +4,75 @@
 #include "world/stepped.h"
 
 enum {
-    MOST_STEPS = 64,
-    STEPS_AT_ONCE = 9 /* the end of a loop over fewer would often be mispredicted */
+    MOST_NEIGHBOURS = 64, /* more would be slow to keep in order */
+    STEPS_AT_ONCE = 9     /* the end of a loop over fewer would often be mispredicted */
 };
 
-typedef struct free_flight {
-    uint32_t body, steps;
-    qs_vec2 stride;
-    qs_vec2 path[MOST_STEPS + STEPS_AT_ONCE]; /* its position after each number of sub-steps */
-} free_flight;
-
-static void lay_path(const qs_world *world, free_flight *flight)
+/* `path` gets its position after each number of sub-steps. */
+QS_INLINE void lay_path(qs_vec2 *path, qs_xy at, qs_xy stride, uint32_t steps)
 {
-    qs_xy at = qs_xy_load(&world->bodies.position[flight->body]);
-    const qs_xy stride = {flight->stride.x, flight->stride.y};
-    qs_vec2 *path = flight->path;
-    for (const qs_vec2 *end = path + flight->steps; path <= end; path += STEPS_AT_ONCE) {
+    for (const qs_vec2 *end = path + steps; path <= end; path += STEPS_AT_ONCE) {
 #pragma GCC unroll 16
         for (int i = 0; i < STEPS_AT_ONCE; i++, at += stride)
             memcpy(path + i, &at, sizeof at);
     }
 }
 
-/* Lists the neighbours whose bounding circles it may touch, with the sub-steps at which it may. */
-static size_t list_near(const qs_world *world, qs_stepped *stepped, const free_flight *flight)
+static uint64_t order_of(const qs_substep_candidate *near)
 {
-    const qs_vec2 *position = world->bodies.position;
-    const double *extent = world->bodies.extent;
-    qs_vec2 from = flight->path[0];
-    double per_unit = 1 / qs_length(flight->stride);
-    qs_vec2 way = qs_scale(flight->stride, per_unit);
-    double steps = flight->steps;
-    double own_reach =
-        extent[flight->body] + 0x1p-28 * (qs_largest(from) + qs_largest(flight->stride) * steps);
-    qs_substep_candidate *near = stepped->candidates.items;
-    const qs_neighbour *neighbour;
-    QS_EACH_NEIGHBOUR (neighbour, &stepped->neighbours, flight->body) {
-        double reach = (own_reach + extent[neighbour->other]) * (1 + 0x1p-20);
-        qs_vec2 offset = qs_sub(position[neighbour->other], from);
-        double aside = qs_cross(way, offset);
-        double half_chord = sqrt(fabs((reach - aside) * (reach + aside)));
-        qs_xy passing = (qs_dot(offset, way) + (qs_xy){-half_chord, half_chord}) * per_unit + 1;
-        passing = qs_xy_min(qs_xy_max(passing, (qs_xy){1, 1}), (qs_xy){steps + 1, steps + 1});
-        *near = (qs_substep_candidate){*neighbour, (uint32_t)passing[0], (uint32_t)passing[1]};
-        near += (fabs(aside) < reach) & (near->first < near->end);
-    }
-    return (size_t)(near - stepped->candidates.items);
+    return qs_pair_key(near->first, near->other);
 }
 
-/* Raises `first` to the first sub-step at which it touches, or else to `end`. */
-static void find_first_touch(const qs_world *world, const free_flight *flight,
-                             qs_substep_candidate *near)
+/* Moves a neighbour to its place among those after it, which are in order. */
+QS_INLINE void put_in_order(qs_substep_candidate *near, const qs_substep_candidate *end)
 {
-    for (; near->first < near->end; near->first++) {
-        world->bodies.position[flight->body] = flight->path[near->first];
-        if (qs_substep_touches(world, flight->body, near->neighbour.other))
-            return;
-    }
+    for (; near + 1 < end && order_of(near + 1) < order_of(near); near++)
+        QS_SWAP(qs_substep_candidate, near, near + 1);
 }
 
-static uint64_t order_of(const qs_substep_candidate *touch)
+/* Returns how many sub-steps it takes, which is fewer if a hit removes it. */
+QS_INLINE uint32_t report_touches(qs_world *world, uint32_t body, const qs_vec2 *path,
+                                  uint32_t steps, qs_substep_candidate *near,
+                                  qs_substep_candidate *end)
 {
-    return qs_pair_key(touch->first, touch->neighbour.other);
-}
-
-/* Keeps those that it touches, in order. False if one needs every sub-step, or there are too many
- * to sort in this way. */
-static bool keep_touched(const qs_world *world, const free_flight *flight,
-                         qs_substep_candidate *list, size_t *count)
-{
-    size_t kept = 0;
-    for (size_t i = 0; i < *count; i++) {
-        qs_substep_candidate touch = list[i];
-        find_first_touch(world, flight, &touch);
-        if (touch.first == touch.end)
-            continue;
-        if (qs_is_blocked_by(&world->cache, touch.neighbour.pair, flight->body,
-                             touch.neighbour.other) ||
-            qs_has_one_way(&world->bodies, qs_key_for(flight->body, touch.neighbour.other)) ||
-            kept == MOST_STEPS)
-            return false;
-        size_t at = kept++;
-        for (; at > 0 && order_of(&touch) < order_of(&list[at - 1]); at--)
-            list[at] = list[at - 1];
-        list[at] = touch;
-    }
-    *count = kept;
-    return true;
-}
-
-/* Returns how many sub-steps it takes, which is fewer if a hit stops or removes it. */
-static uint32_t report_touches(qs_world *world, const free_flight *flight,
-                               const qs_substep_candidate *touches, size_t count)
-{
-    const qs_bodies *bodies = &world->bodies;
-    uint32_t last = flight->steps;
-    for (const qs_substep_candidate *it = touches; it < touches + count && it->first <= last;
-         it++) {
-        bodies->position[flight->body] = flight->path[it->first];
-        qs_pair_found(world, it->neighbour.pair, (double)it->first / flight->steps);
-        if (!(bodies->flags[flight->body] & QS_IS_ALIVE) ||
-            (bodies->traits[flight->body] & QS_STOP_PENDING))
-            last = it->first;
+    for (qs_substep_candidate *it = end - 1; it > near; it--)
+        put_in_order(it - 1, end);
+    uint32_t last = steps;
+    while (near < end && near->first <= last) {
+        world->bodies.position[body] = path[near->first];
+        if (qs_substep_touches(world, body, near->other) &&
+            qs_pair_found(world, near->pair, (double)near->first / steps)) {
+            last = world->bodies.flags[body] & QS_IS_ALIVE ? last : near->first;
+            near++;
+        } else if (++near->first < near->end) {
+            put_in_order(near, end);
+        } else {
+            near++;
+        }
     }
     return last;
 }
 
-static bool may_fly_freely(const qs_world *world, uint32_t body, qs_vec2 stride, double steps)
+size_t qs_fly_freely(qs_world *world, const qs_stepped *stepped, size_t rank)
 {
-    const qs_bodies *bodies = &world->bodies;
-    double size = qs_largest(bodies->position[body]) + bodies->extent[body];
-    return qs_keeps_its_line(bodies, body) && steps >= 1 && steps <= MOST_STEPS &&
-           qs_largest(stride) > 1e-100 && qs_largest(stride) + size < 1e100 &&
-           (bodies->flags[body] & QS_IS_ALIVE) &&
-           !(bodies->traits[body] & (QS_SPINS | QS_HAS_ATTACHED)) &&
-           !world->blockers.lists.first.items[body] && !world->paths.wanted;
-}
-
-bool qs_fly_freely(qs_world *world, qs_stepped *stepped, uint32_t body, qs_vec2 stride,
-                   double steps)
-{
-    if (!may_fly_freely(world, body, stride, steps))
-        return false;
-    free_flight flight;
-    flight.body = body;
-    flight.steps = (uint32_t)steps;
-    flight.stride = stride;
-    lay_path(world, &flight);
-    qs_neighbour_run run = stepped->neighbours.runs.items[body];
-    size_t count = run.begin < run.end ? list_near(world, stepped, &flight) : 0;
-    bool is_free = keep_touched(world, &flight, stepped->candidates.items, &count);
-    uint32_t taken = is_free ? report_touches(world, &flight, stepped->candidates.items, count) : 0;
-    world->bodies.position[body] = flight.path[taken];
-    world->stats.substeps += taken;
-    return is_free;
+    const qs_indices fast = world->bodies.fast;
+    qs_vec2 *position = world->bodies.position;
+    qs_substep_candidate *neighbours = stepped->neighbours.items;
+    for (; rank < fast.count; rank++) {
+        uint32_t body = fast.items[rank];
+        const qs_substep_plan *plan = &stepped->plans.items[rank];
+        qs_slice run = qs_neighbours_at(stepped, rank);
+        if (!plan->may_fly_freely || !(world->bodies.flags[body] & QS_IS_ALIVE) ||
+            run.end - run.begin > MOST_NEIGHBOURS)
+            break;
+        qs_vec2 path[QS_MOST_FREE_STEPS + STEPS_AT_ONCE];
+        uint32_t steps = (uint32_t)plan->steps;
+        lay_path(path, qs_xy_load(&position[body]), qs_xy_load(&plan->stride), steps);
+        if (run.begin < run.end)
+            steps = report_touches(world, body, path, steps, neighbours + run.begin,
+                                   neighbours + run.end);
+        position[body] = path[steps];
+        world->stats.substeps += steps;
+    }
+    return rank;
 }

@@ -132,30 +132,6 @@ bool qs_neighbours_build(qs_neighbours *neighbours, const qs_pair_cache *cache,
     return true;
 }
 
-bool qs_neighbours_build_from(qs_neighbours *neighbours, const qs_pair_cache *cache,
-                              const qs_bodies *bodies, const uint8_t *sides)
-{
-    const qs_pairs *delta = &cache->lists[QS_DELTA_PAIRS];
-    size_t words = qs_words_for(delta->count);
-    if (!make_room(neighbours, bodies, bodies->fast.count) ||
-        !QS_RESERVE_IN(bodies->allocator, &neighbours->sides[QS_DELTA_PAIRS], words + 1))
-        return false;
-    set_wanted(neighbours, bodies, &bodies->fast);
-    qs_pair_sides *wanted =
-        memset(neighbours->sides[QS_DELTA_PAIRS].items, 0, words * sizeof *wanted);
-    for (size_t i = 0; i < cache->places.count; i++) {
-        uint32_t at = cache->places.items[i];
-        wanted[at / 64].a |= (uint64_t)(sides[i] & QS_SIDE_A) << at % 64;
-        wanted[at / 64].b |= (uint64_t)(sides[i] / QS_SIDE_B) << at % 64;
-    }
-    for (size_t word = 0; word < words; word++)
-        count_sides(neighbours, delta, word, wanted[word]);
-    if (!lay_out_runs(bodies->allocator, neighbours))
-        return false;
-    write_neighbours(neighbours, delta, QS_DELTA_PAIRS);
-    return true;
-}
-
 /* A run that has been moved has room up to the next power of two. */
 bool qs_neighbours_add(const qs_allocator *allocator, qs_neighbours *neighbours, uint32_t body,
                        qs_neighbour neighbour)

@@ -44,15 +44,6 @@ typedef struct qs_neighbours {
 /* Lists the candidates of each wanted body. False when memory runs out. */
 bool qs_neighbours_build(qs_neighbours *neighbours, const qs_pair_cache *cache,
                          const qs_bodies *bodies, const qs_indices *wanted);
-enum {
-    QS_SIDE_A = 1,
-    QS_SIDE_B = 2
-};
-
-/* As qs_neighbours_build for the fast bodies, from the cache's `places` alone. The `sides` of each
- * say whose lists it goes in. */
-bool qs_neighbours_build_from(qs_neighbours *neighbours, const qs_pair_cache *cache,
-                              const qs_bodies *bodies, const uint8_t *sides);
 
 /* Adds to a body's list, if it has one. The lists may move. False when memory runs out. */
 bool qs_neighbours_add(const qs_allocator *allocator, qs_neighbours *neighbours, uint32_t body,

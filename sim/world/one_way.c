@@ -84,9 +84,8 @@ static bool passes(const qs_world *world, uint32_t wall_index, uint32_t other_in
 
 bool qs_is_passing(const qs_world *world, uint64_t key)
 {
-    return qs_has_one_way(&world->bodies, key) && !world->is_external &&
-           (passes(world, qs_key_a(key), qs_key_b(key)) ||
-            passes(world, qs_key_b(key), qs_key_a(key)));
+    return !world->is_external && (passes(world, qs_key_a(key), qs_key_b(key)) ||
+                                   passes(world, qs_key_b(key), qs_key_a(key)));
 }
 
 /* ---- Stages ---- */

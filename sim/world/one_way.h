@@ -48,7 +48,8 @@ static inline bool qs_is_stopped_by(qs_vec2 one_way, const qs_hull *piece, qs_ve
  * it anywhere but on its solid face. */
 bool qs_is_behind_face(const qs_shape *wall, qs_vec2 one_way, const qs_shape *other, qs_vec2 move);
 
-/* For a pair that has just been found touching: whether one is passing through the other. */
+/* For a pair with a one-way body that has just been found touching: whether one is passing through
+ * the other. */
 bool qs_is_passing(const qs_world *world, uint64_t key);
 
 #endif

@@ -88,9 +88,10 @@ static void advance(qs_world *world, void *state)
 static void release(const qs_allocator *allocator, void *state)
 {
     qs_stepped *stepped = state;
-    qs_neighbours_free(allocator, &stepped->neighbours);
-    QS_FREE_ALL_IN(allocator, stepped->candidates.items, stepped->touched.items,
-                   stepped->sort_scratch.items, stepped->reaches.items);
+    QS_FREE_ALL_IN(allocator, stepped->ranks.items, stepped->plans.items, stepped->lines.items,
+                   stepped->sifted.items, stepped->sifted_keys.items, stepped->listed_movers.items,
+                   stepped->neighbours.items, stepped->starts.items, stepped->candidates.items,
+                   stepped->touched.items, stepped->sort_scratch.items);
 }
 
 const qs_motion_mode qs_stepped_mode = {.state_size = sizeof(qs_stepped),

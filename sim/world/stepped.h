@@ -5,21 +5,40 @@
 #define QS_WORLD_STEPPED_H
 
 #include "world/narrowphase.h"
-#include "world/neighbours.h"
+#include "world/sides.h"
 #include "world/walls.h"
 
-/* A neighbour that a fast body may touch in the sub-steps from `first` to before `end`. */
+enum {
+    QS_MOST_SUBSTEPS = 1 << 20,
+    QS_MOST_FREE_STEPS = 64
+};
+
+/* A body that a fast one may touch, in the sub-steps from `first` to before `end`. */
 typedef struct qs_substep_candidate {
-    qs_neighbour neighbour;
+    uint32_t other, pair;
     uint32_t first, end;
 } qs_substep_candidate;
 
-/* Working memory. Nothing in it outlasts a frame. */
+typedef QS_ARRAY(qs_substep_candidate) qs_substep_candidates;
+
+typedef struct qs_substep_plan {
+    qs_vec2 stride;
+    double steps;
+    bool may_fly_freely; /* it is one for qs_fly_freely, if it is still alive at its turn */
+} qs_substep_plan;
+
+/* Working memory. Nothing in it outlasts a frame. A fast body's rank is its place in their list. */
 typedef struct qs_stepped {
-    qs_neighbours neighbours;  /* of the fast bodies */
-    QS_ARRAY(uint8_t) reaches; /* by sifted pair: which of its bodies may reach the other */
-    QS_ARRAY(qs_substep_candidate) candidates; /* of the one that is moving */
-    qs_keys touched, sort_scratch;             /* (other, pair), at its latest sub-step */
+    qs_indices ranks;                 /* by body */
+    QS_ARRAY(qs_substep_plan) plans;  /* by rank */
+    QS_ARRAY(qs_sides) lines;         /* by rank: the plans in floats, for fast_pairs.c */
+    qs_substep_candidates sifted;     /* in no order, with the mover in place of `pair` */
+    qs_keys sifted_keys;              /* their pairs */
+    QS_ARRAY(uint8_t) listed_movers;  /* by place in the delta list, to drop repeats */
+    qs_substep_candidates neighbours; /* a run for each fast body */
+    qs_indices starts;                /* by rank: of those runs */
+    qs_substep_candidates candidates; /* of the one that is moving */
+    qs_keys touched, sort_scratch;    /* (other, pair), at its latest sub-step */
 } qs_stepped;
 
 /* Turns a spinning body by one of the frame's `steps`. */
@@ -34,23 +53,31 @@ static inline bool qs_substep_touches(const qs_world *world, uint32_t body, uint
     const qs_bodies *bodies = &world->bodies;
     double reach = bodies->extent[body] + bodies->extent[other];
     return qs_circles_touch(bodies->position[body], bodies->position[other], reach * reach) &&
-           (bodies->flags[other] & QS_IS_ALIVE) && qs_pair_touches(world, body, other);
+           (bodies->flags[other] & QS_IS_ALIVE) &&
+           (!(bodies->any_flags & QS_IS_SHAPED) || qs_pair_touches(world, body, other));
 }
 
-/* After the slow bodies have arrived (fast_pairs.c). */
+QS_INLINE void qs_plan_substeps(const qs_world *world, uint32_t body, qs_substep_plan *plan)
+{
+    qs_xy move = qs_xy_load(&world->bodies.velocity[body]) / world->tick_rate;
+    plan->steps = ceil(qs_min((fabs(move[0]) + fabs(move[1])) / world->settings.step, 1e308));
+    move /= plan->steps;
+    memcpy(&plan->stride, &move, sizeof move);
+}
+
+/* After the slow bodies have arrived: fills `ranks`, `plans` and `neighbours` (fast_pairs.c). The
+ * sub-steps of a neighbour hold only for a body that may fly freely. */
 void qs_list_fast_neighbours(qs_world *world, qs_stepped *stepped);
 
-/* After that: whether nothing can take a fast body off its line, or stop it short. */
-static inline bool qs_keeps_its_line(const qs_bodies *bodies, uint32_t body)
+static inline qs_slice qs_neighbours_at(const qs_stepped *stepped, size_t rank)
 {
-    return !isnan(bodies->next[body].x);
+    return (qs_slice){stepped->starts.items[rank], stepped->starts.items[rank + 1]};
 }
 
 void qs_move_fast_bodies(qs_world *world, qs_stepped *stepped);
 
-/* A short cut for all of a fast body's sub-steps (free_flight.c). False, with nothing done, if
- * anything may deflect it. `candidates` must have room for its neighbours and one more. */
-bool qs_fly_freely(qs_world *world, qs_stepped *stepped, uint32_t body, qs_vec2 stride,
-                   double steps);
+/* A short cut for the fast bodies from `rank` on (free_flight.c). Returns the rank of the first
+ * that it cannot move, or else their number. */
+size_t qs_fly_freely(qs_world *world, const qs_stepped *stepped, size_t rank);
 
 #endif

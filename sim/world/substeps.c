@@ -3,16 +3,11 @@
 #include "world/stepped.h"
 #include "world/validate.h"
 
-enum {
-    MOST_SUBSTEPS = 1 << 20,
-    PLANS_AT_ONCE = 64
-};
-
 /* One fast body's way through the frame. */
 typedef struct substep_state {
     qs_stepped *stepped;
     qs_walls walls;
-    qs_slice attached;
+    qs_slice neighbours, attached;
     qs_vec2 stride;
     double steps;
     uint32_t step;
@@ -29,7 +24,7 @@ static void find_candidates(qs_world *world, substep_state *state, qs_vec2 from)
     uint32_t body = state->walls.body;
     qs_vec2 stride = state->stride;
     double squared_stride = qs_dot(stride, stride);
-    double left = qs_min(state->steps, MOST_SUBSTEPS);
+    double left = qs_min(state->steps, QS_MOST_SUBSTEPS);
     double own_reach = bodies->extent[body] + 0x1p-28 * (fabs(from.x) + fabs(from.y) +
                                                          (fabs(stride.x) + fabs(stride.y)) * left);
     /* Measured in sub-steps along its line, unless it has next to no stride. */
@@ -40,14 +35,15 @@ static void find_candidates(qs_world *world, substep_state *state, qs_vec2 from)
 
     qs_substep_candidate *candidate = state->stepped->candidates.items;
     uint32_t next_test = UINT32_MAX;
-    const qs_neighbour *neighbour;
-    QS_EACH_NEIGHBOUR (neighbour, &state->stepped->neighbours, body) {
+    for (size_t i = state->neighbours.begin; i < state->neighbours.end; i++) {
+        const qs_substep_candidate *neighbour = &state->stepped->neighbours.items[i];
         double reach = (own_reach + bodies->extent[neighbour->other]) * (1 + 0x1p-20);
         qs_vec2 offset = qs_sub(bodies->position[neighbour->other], from);
         double along = qs_dot(offset, way);
         qs_xy passing = (along + (qs_xy){-reach, reach}) * per_unit + rounded_up;
         passing = qs_xy_min(qs_xy_max(passing, (qs_xy){0, 0}), (qs_xy){left + 1, left + 1});
-        *candidate = (qs_substep_candidate){*neighbour, state->step + (uint32_t)passing[0],
+        *candidate = (qs_substep_candidate){neighbour->other, neighbour->pair,
+                                            state->step + (uint32_t)passing[0],
                                             state->step + (uint32_t)passing[1]};
         bool near = (fabs(qs_cross(way, offset)) <= reach) & (candidate->first < candidate->end);
         uint32_t soonest = candidate->first | ((uint32_t)near - 1);
@@ -69,7 +65,7 @@ static void find_touched(qs_world *world, substep_state *state)
         qs_substep_candidate near = state->stepped->candidates.items[i];
         uint32_t soonest = near.first | ((uint32_t)(near.end > state->step + 1) - 1);
         next_test = soonest < next_test ? soonest : next_test;
-        touched[due] = qs_pair_key(near.neighbour.other, near.neighbour.pair);
+        touched[due] = qs_pair_key(near.other, near.pair);
         due += state->step - near.first < near.end - near.first;
     }
     state->next_test = next_test;
@@ -113,8 +109,10 @@ static void test_neighbours(qs_world *world, substep_state *state)
 static void test_attached(qs_world *world, qs_stepped *stepped, uint32_t body, double t)
 {
     stepped->touched.count = 0;
-    const qs_neighbour *neighbour;
-    QS_EACH_NEIGHBOUR (neighbour, &stepped->neighbours, body)
+    qs_slice run = qs_neighbours_at(stepped, stepped->ranks.items[body]);
+    const qs_substep_candidate *all = stepped->neighbours.items;
+    for (const qs_substep_candidate *neighbour = all + run.begin; neighbour < all + run.end;
+         neighbour++)
         if (qs_substep_touches(world, body, neighbour->other))
             qs_check_memory(world, QS_PUSH_IN(world->allocator, &stepped->touched,
                                               qs_pair_key(neighbour->other, neighbour->pair)));
@@ -195,7 +193,7 @@ static void skip_empty_substeps(qs_world *world, substep_state *state)
         (world->bodies.traits[body] & (QS_SPINS | QS_HAS_ATTACHED)))
         return;
     uint32_t step = state->step;
-    uint32_t until = (uint32_t)qs_min(qs_min(state->steps, MOST_SUBSTEPS), state->next_test);
+    uint32_t until = (uint32_t)qs_min(qs_min(state->steps, QS_MOST_SUBSTEPS), state->next_test);
     qs_vec2 at = world->bodies.position[body];
     for (; step < until && qs_walls_are_clear(&state->walls, qs_add(at, state->stride)); step++)
         at = qs_add(at, state->stride);
@@ -214,32 +212,21 @@ static bool is_over(const qs_world *world, const substep_state *state)
            (qs_is_zero(state->stride) && !(world->bodies.traits[body] & QS_SPINS));
 }
 
-typedef struct substep_plan {
-    qs_vec2 stride;
-    double steps;
-} substep_plan;
-
-QS_INLINE substep_plan plan_substeps(const qs_world *world, uint32_t body)
+static void move_fast(qs_world *world, qs_stepped *stepped, size_t rank)
 {
-    qs_xy move = qs_xy_load(&world->bodies.velocity[body]) / world->tick_rate;
-    double steps = ceil(qs_min((fabs(move[0]) + fabs(move[1])) / world->settings.step, 1e308));
-    return (substep_plan){qs_xy_vec2(move / steps), steps};
-}
-
-static void move_fast(qs_world *world, qs_stepped *stepped, uint32_t body, substep_plan plan)
-{
+    uint32_t body = world->bodies.fast.items[rank];
+    qs_substep_plan plan = stepped->plans.items[rank];
     if (qs_take_stop(&world->bodies, body)) /* a hit has changed its velocity since the plan */
-        plan = plan_substeps(world, body);
+        qs_plan_substeps(world, body, &plan);
     double steps = plan.steps;
-    qs_neighbour_run run = stepped->neighbours.runs.items[body];
+    qs_slice run = qs_neighbours_at(stepped, rank);
     if (!qs_check_memory(
             world, QS_RESERVE_IN(world->allocator, &stepped->candidates, run.end - run.begin + 1)))
-        return;
-    if (qs_fly_freely(world, stepped, body, plan.stride, steps))
         return;
     substep_state state;
     qs_walls_start(&state.walls, world, body);
     state.stepped = stepped;
+    state.neighbours = run;
     state.attached = world->bodies.traits[body] & QS_HAS_ATTACHED
                          ? qs_attached_to(&world->attachments, body)
                          : (qs_slice){0, 0};
@@ -249,12 +236,12 @@ static void move_fast(qs_world *world, qs_stepped *stepped, uint32_t body, subst
     state.rests = 0;
     state.pool_start = world->blockers.lists.pool.count;
     for (; !is_over(world, &state); state.step++) {
-        if (steps > MOST_SUBSTEPS && qs_is_zero(state.stride)) {
+        if (steps > QS_MOST_SUBSTEPS && qs_is_zero(state.stride)) {
             /* Walls have stopped it, and it only spins now: finish the turn at once. */
             qs_turn(world, body, steps / (steps - state.step + 1));
             break;
         }
-        if (state.step > MOST_SUBSTEPS) {
+        if (state.step > QS_MOST_SUBSTEPS) {
             qs_world_fail(world, QS_LIMIT, body,
                           "it needs more than 1048576 sub-steps in one frame; slow it down, or "
                           "raise pipeline.step");
@@ -270,14 +257,9 @@ void qs_move_fast_bodies(qs_world *world, qs_stepped *stepped)
 {
     qs_list_fast_neighbours(world, stepped);
     qs_indices fast = world->bodies.fast;
-    for (size_t first = 0; first < fast.count; first += PLANS_AT_ONCE) {
-        /* Each plan waits for three divisions, which overlap only in a loop of their own. */
-        substep_plan plans[PLANS_AT_ONCE];
-        size_t count = fast.count - first < PLANS_AT_ONCE ? fast.count - first : PLANS_AT_ONCE;
-        for (size_t i = 0; i < count; i++)
-            plans[i] = plan_substeps(world, fast.items[first + i]);
-        for (size_t i = 0; i < count && world->status == QS_OK; i++)
-            if (!(world->bodies.traits[fast.items[first + i]] & QS_IS_ATTACHED))
-                move_fast(world, stepped, fast.items[first + i], plans[i]);
+    for (size_t rank = 0; rank < fast.count && world->status == QS_OK; rank++) {
+        rank = qs_fly_freely(world, stepped, rank);
+        if (rank < fast.count && !(world->bodies.traits[fast.items[rank]] & QS_IS_ATTACHED))
+            move_fast(world, stepped, rank);
     }
 }

@@ -8,23 +8,9 @@ enum {
     MOST_BOXES = 64
 };
 
-/* Whether a wall ends its move. A switch, so that the compiler asks about any new action. */
-static bool ends_at_wall(const qs_body *body)
-{
-    switch ((qs_wall_action)body->on_wall) {
-    case QS_WALL_SLIDE:
-    case QS_WALL_BOUNCE:
-        return false;
-    case QS_WALL_STOP:
-    case QS_WALL_REMOVE:
-        break;
-    }
-    return true;
-}
-
 static bool stays_at_wall(const qs_body *body)
 {
-    return ends_at_wall(body) && body->on_wall != QS_WALL_REMOVE;
+    return qs_ends_at_wall(body->on_wall) && body->on_wall != QS_WALL_REMOVE;
 }
 
 /* False if a blocker, or a tile that it slides or bounces on, may take the body off its line. */
@@ -32,7 +18,7 @@ static bool keeps_its_line(const qs_world *world, const qs_body_move *it, int bo
 {
     if (it->may_turn_aside || qs_is_blockable(&world->bodies, it->body))
         return false;
-    for (int i = 0; !ends_at_wall(&world->bodies.body[it->body]) && i < boxes; i++)
+    for (int i = 0; !qs_ends_at_wall(world->bodies.body[it->body].on_wall) && i < boxes; i++)
         if (qs_move_nears_tiles(
                 world, it,
                 qs_xy_rect_grow(qs_positions_during(it, (double)i / boxes, (double)(i + 1) / boxes),

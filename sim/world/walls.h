@@ -18,6 +18,20 @@ static inline qs_vec2 qs_clamp_move(qs_rect allowed, qs_vec2 from, qs_vec2 to)
     return qs_lower(qs_upper(to, qs_lower(allowed.min, from)), qs_upper(allowed.max, from));
 }
 
+/* Whether a wall ends a move. A switch, so that the compiler asks about any new action. */
+static inline bool qs_ends_at_wall(qs_wall_action action)
+{
+    switch (action) {
+    case QS_WALL_SLIDE:
+    case QS_WALL_BOUNCE:
+        return false;
+    case QS_WALL_STOP:
+    case QS_WALL_REMOVE:
+        break;
+    }
+    return true;
+}
+
 /* Whether a tile could stop a body with these bounds, while its position is within `positions`. */
 bool qs_tiles_near(const qs_world *world, qs_rect positions, qs_rect bounds);
 

@@ -25,11 +25,10 @@ static void run(qs_world *world, qs_frame_stage *const *stages, uint64_t *clock,
 #define VALIDATE(world, validator) ((void)0)
 #endif
 
-void qs_list_fast_pairs(qs_world *world)
+void qs_list_fast_pairs(qs_world *world, const qs_keys *pairs)
 {
     qs_pair_cache *cache = &world->cache;
-    qs_check_memory(world,
-                    qs_pair_cache_list(cache, &world->bodies, qs_unlisted_fast_pairs(cache)));
+    qs_check_memory(world, qs_pair_cache_list(cache, &world->bodies, pairs));
     world->stats.candidates = qs_candidate_count(cache);
 }
 
@@ -39,7 +38,7 @@ static void find_candidates(qs_world *world)
                                          &world->stats, &world->failure);
     if (world->status == QS_OK &&
         !(world->motion->lists_fast_pairs && world->bodies.fast.count > 0))
-        qs_list_fast_pairs(world);
+        qs_list_fast_pairs(world, qs_unlisted_fast_pairs(&world->cache));
 }
 
 static void advance(qs_world *world)

@@ -87,8 +87,8 @@ static inline void qs_run_stages(qs_world *world, qs_frame_stage *const *stages)
 void qs_start_frame(qs_world *world, double tick_rate);
 void qs_finish_frame(qs_world *world);
 
-/* Completes the candidates, from what is left of the pair cache's unlisted pairs. */
-void qs_list_fast_pairs(qs_world *world);
+/* Completes the candidates, with those of the pair cache's unlisted pairs that may touch. */
+void qs_list_fast_pairs(qs_world *world, const qs_keys *pairs);
 
 /* Gives the world's failure, if it has one. */
 qs_status qs_world_status(const qs_world *world, qs_error *error);
