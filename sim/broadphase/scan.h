@@ -12,9 +12,8 @@ static inline bool qs_boxes_meet(const qs_box *a, const qs_box *b)
 {
     qs_floats first = qs_floats_load(a);
     qs_floats second = qs_floats_load(b);
-    qs_floats mins = {first[0], first[1], second[0], second[1]};
-    qs_floats maxes = {second[2], second[3], first[2], first[3]};
-    return qs_floats_bits(mins <= maxes) == 15;
+    return qs_floats_bits(QS_SHUFFLE(first, second, 0, 1, 4, 5) <=
+                          QS_SHUFFLE(second, first, 2, 3, 6, 7)) == 15;
 }
 
 static inline bool qs_box_contains(const qs_box *outer, const qs_box *inner)

@@ -5,6 +5,10 @@
 #ifdef QS_HAS_X86
 #include <immintrin.h>
 
+enum {
+    FEW_ASKERS = 4
+};
+
 /* For each set of hits among eight lanes, the numbers of those lanes, one to a hexadecimal digit.
  * Each macro doubles the table by putting one more lane in front. */
 #define LANES1(later) (later), (later) << 4
@@ -47,11 +51,6 @@ QS_AVX2 QS_INLINE __m256i load_slots(const qs_columns *columns, size_t i)
     return _mm256_loadu_si256((const __m256i *)(columns->slots + i));
 }
 
-QS_INLINE unsigned lanes_for(size_t left)
-{
-    return left < 8 ? (1U << left) - 1 : 0xff;
-}
-
 /* The lanes that hit come first. A permutation reads only the lowest three bits of each. */
 QS_AVX2 QS_INLINE __m256i lanes_of(unsigned hits)
 {
@@ -69,16 +68,38 @@ QS_AVX2 QS_INLINE size_t append_hits(qs_batch *batch, size_t count, uint32_t slo
     return count + (size_t)__builtin_popcount(hits);
 }
 
+/* For the first `size` of some boxes, which is at least 1. */
+QS_AVX2 QS_INLINE size_t scan_run(qs_batch *batch, size_t count, const qs_columns *run, size_t size,
+                                  wide_box asker, uint32_t slot)
+{
+    size_t last = (size - 1) / 8 * 8;
+    for (size_t i = 0; i < last; i += 8)
+        count =
+            append_hits(batch, count, slot, load_slots(run, i), meet(asker, load_eight(run, i)));
+    return append_hits(batch, count, slot, load_slots(run, last),
+                       meet(asker, load_eight(run, last)) & (unsigned)qs_low_bits(size - last));
+}
+
 QS_AVX2 static void scan_one(const qs_columns *columns, size_t begin, size_t end, const qs_box *box,
                              uint32_t slot, qs_batch *batch)
 {
-    qs_columns run = *columns;
-    wide_box asker = repeat(*box);
-    size_t count = batch->count;
-    for (size_t i = begin; i < end; i += 8)
-        count = append_hits(batch, count, slot, load_slots(&run, i),
-                            meet(asker, load_eight(&run, i)) & lanes_for(end - i));
-    batch->count = count;
+    qs_columns run = qs_columns_from(columns, begin);
+    if (begin < end)
+        batch->count = scan_run(batch, batch->count, &run, end - begin, repeat(*box), slot);
+}
+
+/* For so few askers that the batch has room for all their pairs. */
+QS_AVX2 static void scan_each(qs_scanner *scanner, const qs_columns *columns, qs_slice run,
+                              const qs_columns *askers, size_t first, uint64_t chosen)
+{
+    qs_columns boxes = qs_columns_from(columns, run.begin);
+    size_t count = scanner->batch.count;
+    for (; chosen; chosen &= chosen - 1) {
+        size_t i = first + _tzcnt_u64(chosen);
+        count = scan_run(&scanner->batch, count, &boxes, run.end - run.begin,
+                         repeat(qs_columns_box(askers, i)), askers->slots[i]);
+    }
+    qs_scanner_set_count(scanner, count);
 }
 
 QS_AVX2 static uint64_t select_boxes(const qs_columns *columns, size_t first, size_t count,
@@ -147,8 +168,8 @@ QS_AVX2 QS_INLINE size_t pair_eight(qs_batch *batch, size_t count, wide_run run)
     return count;
 }
 
-QS_AVX2 static void scan_many(qs_scanner *scanner, const qs_columns *columns, qs_slice run,
-                              const qs_columns *askers, size_t first, uint64_t chosen)
+QS_AVX2 static void scan_together(qs_scanner *scanner, const qs_columns *columns, qs_slice run,
+                                  const qs_columns *askers, size_t first, uint64_t chosen)
 {
     qs_columns from = qs_columns_from(askers, first);
     for (size_t at = run.begin; at < run.end && !scanner->sink->full; at += 8) {
@@ -158,6 +179,14 @@ QS_AVX2 static void scan_many(qs_scanner *scanner, const qs_columns *columns, qs
             count = ask(&scanner->batch, count, eight, &from, _tzcnt_u64(left));
         qs_scanner_set_count(scanner, count);
     }
+}
+
+QS_AVX2 static void scan_many(qs_scanner *scanner, const qs_columns *columns, qs_slice run,
+                              const qs_columns *askers, size_t first, uint64_t chosen)
+{
+    bool are_few = __builtin_popcountll(chosen) <= FEW_ASKERS &&
+                   run.end - run.begin - 1 < QS_BATCH / FEW_ASKERS;
+    (are_few ? scan_each : scan_together)(scanner, columns, run, askers, first, chosen);
 }
 
 QS_AVX2 static void scan_within(qs_scanner *scanner, const qs_columns *columns, qs_slice run)

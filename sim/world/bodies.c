@@ -97,7 +97,25 @@ void qs_bodies_free(qs_bodies *bodies)
     for (size_t i = 0; i < column_count(bodies); i++)
         qs_free(bodies->allocator, items_of(bodies, &columns[i]));
     QS_FREE_ALL_IN(bodies->allocator, bodies->moving, bodies->spinning, bodies->slow_path,
-                   bodies->fast.items);
+                   bodies->fast.items, bodies->moving_words.items);
+}
+
+bool qs_list_moving_words(qs_bodies *bodies)
+{
+    const uint64_t *moving = bodies->moving;
+    size_t words = qs_words_for(bodies->count);
+    if (!QS_RESERVE_IN(bodies->allocator, &bodies->moving_words, words + 1))
+        return false;
+    uint32_t *next = bodies->moving_words.items;
+    for (size_t word = 0; word < words; word++) {
+        while (word + 4 < words &&
+               !(moving[word] | moving[word + 1] | moving[word + 2] | moving[word + 3]))
+            word += 4;
+        *next = (uint32_t)word;
+        next += moving[word] != 0;
+    }
+    bodies->moving_words.count = (size_t)(next - bodies->moving_words.items);
+    return true;
 }
 
 uint32_t qs_bodies_find(const qs_bodies *bodies, qs_body_id id)

@@ -121,6 +121,10 @@ typedef struct qs_bodies {
     uint64_t *spinning;  /* of those, the ones that spin; other bits mean nothing */
     uint64_t *slow_path; /* the set of those that cannot simply go to `next` in this frame */
     qs_indices fast;     /* those with QS_IS_FAST, in creation order */
+
+    /* The words of `moving` that had members as this frame's move began, so that static bodies cost
+     * nothing. Only these words of `slow_path` mean anything. */
+    qs_indices moving_words;
 } qs_bodies;
 
 /* Adds a zeroed body at the end, with the next id. False when memory runs out. */
@@ -156,6 +160,9 @@ static inline qs_body_id qs_id_of(const qs_bodies *bodies, uint32_t index)
 {
     return qs_ids_follow_indices(bodies) ? index + 1 : bodies->id[index];
 }
+
+/* Fills `moving_words`. False when memory runs out. */
+bool qs_list_moving_words(qs_bodies *bodies);
 
 /* Takes a body out of play, keeping its position in `parked`. */
 void qs_bodies_park(qs_bodies *bodies, uint32_t index);

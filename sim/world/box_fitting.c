@@ -205,20 +205,23 @@ static void fit_slow(const qs_world *world, uint32_t body, uint32_t frames)
 typedef struct fitting_rules {
     qs_floats walls, margin;
     qs_xy tick_rate;
-    bool are_all_plain; /* circles that nothing turns aside, with no tiles about */
+    bool are_all_plain;
 } fitting_rules;
+
+bool qs_are_all_plain(const qs_world *world)
+{
+    return world->settings.response != QS_BLOCK && world->settings.response != QS_SLIDE &&
+           !world->grid.solid && !(world->bodies.any_traits & QS_IGNORES_WALLS) &&
+           !(world->bodies.any_flags & QS_IS_SHAPED);
+}
 
 QS_INLINE fitting_rules rules_of(const qs_world *world)
 {
-    const qs_bodies *bodies = &world->bodies;
     qs_xy_rect walls = qs_xy_rect_load(&world->bounds);
     return (fitting_rules){qs_sides_of(walls.min, walls.max),
                            qs_floats_of((float)qs_min(world->settings.margin, 1e30)),
                            {world->tick_rate, world->tick_rate},
-                           world->settings.response != QS_BLOCK &&
-                               world->settings.response != QS_SLIDE && !world->grid.solid &&
-                               !(bodies->any_traits & QS_IGNORES_WALLS) &&
-                               !(bodies->any_flags & QS_IS_SHAPED)};
+                           qs_are_all_plain(world)};
 }
 
 /* As qs_rounding_pad, from how far a range of positions is from zero on each axis. All the rounding
@@ -315,62 +318,6 @@ void qs_fit_due(const qs_world *restrict world, const uint32_t *bodies, size_t c
                  count);
     else
         fit_each(world, rules, bodies, count);
-}
-
-/* As fit_plain with no margin, for the circle at an even index and the next. A vector holds x and y
- * of both. It leaves out the bounds, which only make a box smaller. */
-QS_INLINE bool fit_two_tightly(const qs_bodies *bodies, size_t body, qs_rect walls,
-                               double frame_time)
-{
-    qs_xy first = qs_xy_load(&bodies->position[body]);
-    qs_xy second = qs_xy_load(&bodies->position[body + 1]);
-    qs_floats from = qs_xy_narrow(first, second);
-    qs_floats to = qs_xy_narrow(first + qs_xy_load(&bodies->velocity[body]) * frame_time,
-                                second + qs_xy_load(&bodies->velocity[body + 1]) * frame_time);
-    qs_floats extent = qs_xy_narrow(qs_xy_load(&bodies->extent[body]), (qs_xy){0});
-    extent = QS_SHUFFLE(extent, extent, 0, 0, 1, 1);
-    qs_floats min = qs_floats_min(from, to);
-    qs_floats max = qs_floats_max(from, to);
-    qs_floats pad = pad_for(qs_floats_max(max, -min), extent);
-    if (qs_floats_bits(pad < qs_floats_of(1e20F)) != 15)
-        return false;
-    min -= pad;
-    max += pad;
-    qs_floats reach = extent + pad;
-    qs_xy_rect allowed = qs_xy_rect_load(&walls);
-    qs_floats_store(&bodies->safe_min[body],
-                    qs_floats_max(min, qs_xy_narrow(allowed.min, allowed.min) + reach));
-    qs_floats_store(&bodies->safe_max[body],
-                    qs_floats_min(max, qs_xy_narrow(allowed.max, allowed.max) - reach));
-    qs_floats_store(&bodies->box[body], QS_SHUFFLE(min - reach, max + reach, 0, 1, 4, 5));
-    qs_floats_store(&bodies->box[body + 1], QS_SHUFFLE(min - reach, max + reach, 2, 3, 6, 7));
-    return true;
-}
-
-void qs_fit_tightly(const qs_world *world, qs_slice words)
-{
-    const qs_bodies bodies = world->bodies; /* a copy that stores cannot alias */
-    const qs_rect walls = world->bounds;
-    double frame_time = 1 / world->tick_rate;
-    uint16_t both_due = (uint16_t)((uint8_t)(world->stats.frame + 1) * 0x101);
-    uint64_t evens = rules_of(world).are_all_plain ? 0x5555555555555555 : 0;
-    for (size_t word = words.begin; word < words.end; word++) {
-        uint64_t twos = bodies.moving[word] & bodies.moving[word] >> 1 & evens;
-        uint64_t others = bodies.moving[word] & ~(3 * twos);
-        uint32_t body;
-        QS_EACH_BIT (body, twos, word) {
-            uint16_t flags;
-            memcpy(&flags, &bodies.flags[body], sizeof flags);
-            flags |= QS_IS_CHANGED * 0x101;
-            memcpy(&bodies.flags[body], &flags, sizeof flags);
-            memcpy(&bodies.due[body], &both_due, sizeof both_due);
-            if (!fit_two_tightly(&bodies, body, walls, frame_time))
-                others |= 3 * qs_bit(body);
-        }
-        uint32_t list[64];
-        if (others)
-            qs_fit_due(world, list, qs_list_bits(list, others, word));
-    }
 }
 
 /* A body that sets off long before its turn would otherwise keep its whole trail in its box. */

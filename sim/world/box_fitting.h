@@ -8,8 +8,11 @@
  */
 void qs_fit_due(const qs_world *world, const uint32_t *bodies, size_t count);
 
-/* The same for the moving bodies in some words, if the `margin` is 0. */
+/* The same for the bodies in a slice of `moving_words`, if the `margin` is 0 (tight_boxes.c). */
 void qs_fit_tightly(const qs_world *world, qs_slice words);
+
+/* Whether all bodies are circles that nothing turns aside, with no tiles about. */
+bool qs_are_all_plain(const qs_world *world);
 
 /* For a body on the slow path. It becomes a fast body or a stray if it needs a box for this frame.
  */

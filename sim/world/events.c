@@ -268,28 +268,43 @@ static void apply_hits(qs_world *world, qs_keys *changes)
         undo_refused_begins(world);
 }
 
+/* Writes all but the points and normals of begins, and marks which are begins. */
+QS_INLINE void write_pairs(const qs_body_id *ids, const uint64_t *changes, size_t count,
+                           qs_event *events, uint8_t *is_begin)
+{
+    for (size_t i = 0; i < count; i++) {
+        uint64_t a = qs_key_a(changes[i]);
+        uint64_t b = qs_key_b(changes[i]) / 2;
+        unsigned is_end = changes[i] & 1;
+        qs_event *event = &events[i];
+        event->type = is_end ? QS_END : QS_BEGIN;
+        event->a = ids ? ids[a] : a + 1;
+        event->b = ids ? ids[b] : b + 1;
+        event->t = 1;
+        memset(&event->point, 0, sizeof event->point);
+        memset(&event->normal, 0, sizeof event->normal);
+        is_begin[i] = (uint8_t)(is_end - 1);
+    }
+}
+
 /* A branch on the type of each change would be mispredicted half the time. So this lists the
  * begins of a batch first, and then locates them. */
-static size_t write_batch(const qs_world *world, const uint64_t *changes, size_t count,
-                          qs_event *events)
+static size_t write_batch(const qs_bodies *restrict bodies, const uint64_t *restrict changes,
+                          size_t count, qs_event *restrict events)
 {
-    const qs_bodies *bodies = &world->bodies;
-    const qs_body_id *ids = bodies->id;
-    bool ids_follow_indices = qs_ids_follow_indices(bodies);
     uint8_t is_begin[BATCH + QS_SELECT_SLACK];
     uint16_t begins[BATCH + QS_SELECT_SLACK];
-    for (size_t i = 0; i < count; i++) {
-        uint64_t change = changes[i];
-        uint32_t a = qs_key_a(change);
-        uint32_t b = qs_key_b(key_of_change(change));
-        events[i] = (qs_event){.type = change & 1 ? QS_END : QS_BEGIN,
-                               .a = ids_follow_indices ? a + 1 : ids[a],
-                               .b = ids_follow_indices ? b + 1 : ids[b],
-                               .t = 1};
-        is_begin[i] = !(change & 1);
-    }
+    if (qs_ids_follow_indices(bodies))
+        write_pairs(NULL, changes, count, events, is_begin);
+    else
+        write_pairs(bodies->id, changes, count, events, is_begin);
     size_t begun = qs_select(begins, is_begin, count);
-    for (size_t i = 0; (bodies->any_flags & QS_IS_SHAPED) && i < begun; i++)
+    if (!(bodies->any_flags & QS_IS_SHAPED)) {
+        for (size_t i = 0; i < begun; i++)
+            locate_circles(bodies, key_of_change(changes[begins[i]]), &events[begins[i]]);
+        return begun;
+    }
+    for (size_t i = 0; i < begun; i++)
         qs_prefetch_shapes(bodies, key_of_change(changes[begins[i]]));
     for (size_t i = 0; i < begun; i++)
         locate(bodies, key_of_change(changes[begins[i]]), &events[begins[i]]);
@@ -304,7 +319,8 @@ static void write_share(void *context, qs_share share)
     qs_slice own = qs_share_of(share, changes->count);
     size_t begins = 0;
     for (size_t i = own.begin; i < own.end; i += BATCH)
-        begins += write_batch(world, changes->items + i, own.end - i < BATCH ? own.end - i : BATCH,
+        begins += write_batch(&world->bodies, changes->items + i,
+                              own.end - i < BATCH ? own.end - i : BATCH,
                               world->events.ordered.items + world->events.early.count + i);
     world->events.workers.items[share.index].begins = begins;
 }

@@ -125,7 +125,7 @@ static void refit_share(void *context, qs_share share)
     const qs_world *world = context;
     qs_slice own = qs_share_of(share, world->fat_boxes.due.count);
     if (!keeps_boxes(world))
-        qs_fit_tightly(world, qs_share_of(share, qs_words_for(world->bodies.count)));
+        qs_fit_tightly(world, qs_share_of(share, world->bodies.moving_words.count));
     else if (own.begin < own.end)
         qs_fit_due(world, world->fat_boxes.due.items + own.begin, own.end - own.begin);
 }
@@ -135,13 +135,14 @@ static bool list_moving(const qs_bodies *bodies, qs_indices *list)
     if (!QS_RESERVE_IN(bodies->allocator, list, (size_t)bodies->moving_count + 64))
         return false;
     list->count = 0;
-    for (size_t word = 0; word < qs_words_for(bodies->count); word++) {
+    for (size_t at = 0; at < bodies->moving_words.count; at++) {
+        size_t word = bodies->moving_words.items[at];
         uint32_t *next = list->items + list->count;
         if (bodies->moving[word] == UINT64_MAX) {
             for (uint32_t i = 0; i < 64; i++)
                 next[i] = 64 * (uint32_t)word + i;
             list->count += 64;
-        } else if (bodies->moving[word]) {
+        } else {
             list->count += qs_list_bits(next, bodies->moving[word], word);
         }
     }
@@ -279,7 +280,7 @@ static void note_by_turn(qs_world *world)
 static void integrate_share(void *context, qs_share share)
 {
     const qs_world *world = context;
-    world->kernels.integrate(&world->bodies, qs_share_of(share, qs_words_for(world->bodies.count)),
+    world->kernels.integrate(&world->bodies, qs_share_of(share, world->bodies.moving_words.count),
                              world->tick_rate, world->settings.step);
 }
 
@@ -298,6 +299,8 @@ void qs_fit_boxes(qs_world *world)
 {
     qs_fat_boxes *boxes = &world->fat_boxes;
     qs_bodies *bodies = &world->bodies;
+    if (!qs_check_memory(world, qs_list_moving_words(bodies)))
+        return;
     bool needs_plan = boxes->schedule.period == 0 || has_grown(world) || has_outrun_plan(world);
     bool all = needs_plan || boxes->refits_all || world->cache.finder.is_reset;
     world->cache.finder.any_shrank_early =
@@ -313,7 +316,8 @@ void qs_fit_boxes(qs_world *world)
     qs_parallel_for(world->threads, 8 * boxes->due.count, refit_share, world);
     qs_parallel_for(world->threads, 2 * (size_t)bodies->moving_count, integrate_share, world);
     boxes->strays.count = 0;
-    for (size_t word = 0; word < qs_words_for(bodies->count); word++) {
+    for (size_t at = 0; at < bodies->moving_words.count; at++) {
+        size_t word = bodies->moving_words.items[at];
         uint32_t body;
         QS_EACH_BIT (body, bodies->slow_path[word], word)
             check_slow_path_body(world, body);

@@ -2,7 +2,8 @@
 
 static void integrate(const qs_bodies *bodies, qs_slice words, double tick_rate, double step)
 {
-    for (size_t word = words.begin; word < words.end; word++) {
+    for (size_t at = words.begin; at < words.end; at++) {
+        size_t word = bodies->moving_words.items[at];
         uint64_t slow_path = 0;
         uint32_t i;
         QS_EACH_BIT (i, bodies->moving[word], word) {

@@ -6,7 +6,7 @@
 #include "base/cpu.h"
 #include "world/pairs.h"
 
-/* For the moving bodies in some words: sets `next` one frame along the velocity, and makes
+/* For the bodies in a slice of `moving_words`: sets `next` one frame along the velocity, and makes
  * `slow_path` the set of those that move further than `step`, or end outside their safe range. */
 typedef void qs_integrate_kernel(const qs_bodies *bodies, qs_slice words, double tick_rate,
                                  double step);

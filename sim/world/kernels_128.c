@@ -30,7 +30,8 @@ static void integrate(const qs_bodies *bodies, qs_slice words, double tick_rate,
 {
     qs_bodies local =
         *bodies; /* a copy that stores cannot alias, so its pointers stay in registers */
-    for (size_t word = words.begin; word < words.end; word++) {
+    for (size_t at = words.begin; at < words.end; at++) {
+        size_t word = local.moving_words.items[at];
         uint64_t moving = local.moving[word];
         uint64_t slow_path = 0;
         uint32_t i;

@@ -107,9 +107,8 @@ bool qs_plan_refits(qs_refit_schedule *schedule, const qs_bodies *bodies, uint32
 bool qs_list_due_bodies(const qs_bodies *bodies, uint64_t frame, qs_indices *due)
 {
     size_t count = 0;
-    for (size_t word = 0, words = qs_words_for(bodies->count); word < words; word++) {
-        if (!bodies->moving[word])
-            continue;
+    for (size_t at = 0; at < bodies->moving_words.count; at++) {
+        size_t word = bodies->moving_words.items[at];
         if (!QS_RESERVE_IN(bodies->allocator, due, count + 64))
             return false;
         uint64_t matches = qs_bytes_equal(bodies->due + 64 * word, (uint8_t)frame);

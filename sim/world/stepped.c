@@ -52,7 +52,8 @@ static void move_slow_bodies(qs_world *world)
     world->stats.substeps = world->bodies.moving_count - world->bodies.fast.count;
     if (clamps)
         qs_clamp_by_later(world);
-    for (size_t word = 0; word < qs_words_for(bodies->count); word++) {
+    for (size_t at = 0; at < bodies->moving_words.count; at++) {
+        size_t word = bodies->moving_words.items[at];
         uint64_t spinning = bodies->spinning[word] & bodies->moving[word];
         uint64_t together = spinning_together(bodies, spinning, word);
         uint32_t body;

@@ -106,7 +106,8 @@ static void start_movers(qs_swept *swept)
 {
     const qs_bodies *bodies = &swept->world->bodies;
     bool any = bodies->blocked_layers || (bodies->any_traits & QS_STOPS);
-    for (size_t word = 0; word < qs_words_for(bodies->count); word++) {
+    for (size_t at = 0; at < bodies->moving_words.count; at++) {
+        size_t word = bodies->moving_words.items[at];
         uint32_t body;
         uint64_t slow = bodies->slow_path[word] | (bodies->spinning[word] & bodies->moving[word]);
         QS_EACH_BIT (body, any ? bodies->moving[word] : slow, word) {
