@@ -98,6 +98,8 @@ def costs:
           (result_if_any("add-static")
            | ["a frame among 50,000 static bodies, µs", (row("adding none") | microseconds)],
              ["the same when it adds one more, µs", (row("adding one") | microseconds)]),
+          (result_if_any("terrain").contenders[]
+           | ["a frame of `terrain` with a chain of \(.name), µs", microseconds]),
           (result_if_any("polygon-test").contenders[]
            | ["one test of two near polygons of \(.name | split(" ")[0] | tonumber | grouped) vertices each, µs",
               microseconds]));

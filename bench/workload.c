@@ -197,6 +197,33 @@ static qs_status add_static_bodies(bench_setup *self, const char *scenario, qs_e
     return add_all(self, entries, QS_COUNT(entries), error);
 }
 
+/* The hills go on to the right, where no walker gets. */
+static qs_status add_terrain(bench_setup *self, const char *name, int points, qs_error *error)
+{
+    char *chain = NULL;
+    size_t size = 0;
+    FILE *text = open_memstream(&chain, &size);
+    if (!text)
+        return QS_OUT_OF_MEMORY(error);
+    for (int i = 0; i < points; i++)
+        fprintf(text, "%s[%d,%.1f]", i ? "," : "bodies.0.chain=[", 20 * i,
+                400 + 60 * qs_direction(12 * i).y + 15 * qs_direction(47 * i).y);
+    fputs("]", text);
+    qs_status status = fclose(text) == 0 ? QS_OK : QS_OUT_OF_MEMORY(error);
+    our_options hills = {name, "bench/terrain", {chain}, .is_baseline = self->benchmark.count == 0};
+    if (status == QS_OK)
+        status = add_ours(self, hills, error);
+    free(chain);
+    return status;
+}
+
+static qs_status add_terrains(bench_setup *self, const char *unused, qs_error *error)
+{
+    (void)unused;
+    QS_TRY(add_terrain(self, "50 points", 50, error));
+    return add_terrain(self, "5,000 points", 5000, error);
+}
+
 static qs_status add_polygon_tests(bench_setup *self, const char *unused, qs_error *error)
 {
     (void)unused;
@@ -255,6 +282,7 @@ static const workload_part static_bodies = {
     "costs", "a new static body in each frame, among 50,000", add_static_bodies};
 static const workload_part polygon_tests = {"costs", "one test of two near polygons",
                                             add_polygon_tests};
+static const workload_part terrains = {"costs", "50 bodies on one chain of hills", add_terrains};
 static const workload_part rays = {"library", "the hits are equal in every frame", add_rays};
 static const workload_part rollback = {"library", SAME_CONTACTS, add_rollback};
 
@@ -293,6 +321,7 @@ const workload workloads[] = {
     {"block-chasers", &responses, "bench/chasers-500", 0},
     {"add-static", &static_bodies, "bench/add-static", 0},
     {"polygon-test", &polygon_tests, NULL, 0},
+    {"terrain", &terrains, NULL, 0},
     {"rays-30", &rays, "30", 0},
     {"rays-1000", &rays, "1000", 0},
     {"rollback-500", &rollback, "bench/uniform-500", 0},

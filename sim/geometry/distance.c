@@ -150,8 +150,8 @@ QS_INLINE void try_vertex(closest_keys *best, const two_edges *edges, const qs_h
 
 static closest_keys closest_of_many(const qs_hull *edges, const qs_hull *vertices)
 {
-    qs_shape_tree tree;
-    qs_shape_tree_build_edges(&tree, vertices);
+    qs_tree_memory tree_memory;
+    qs_shape_tree tree = qs_build_tree_of_edges(vertices, &tree_memory);
     double most = sampled_distance(edges, vertices);
     closest_keys best = {{INFINITY, INFINITY}, {0, 0}};
     for (uint32_t e = 0; e < edges->count; e += 2) {
@@ -184,7 +184,7 @@ static closest_features closest_vertex(const qs_hull *edges, const qs_hull *vert
     return features_of(edges, vertices, best.squared[lane], best.keys[lane]);
 }
 
-static qs_separation gap_to_vertex(closest_features pair)
+QS_INLINE qs_separation gap_to_vertex(closest_features pair)
 {
     double distance = sqrt(pair.squared_distance);
     qs_vec2 normal;
@@ -198,14 +198,29 @@ static qs_separation gap_to_vertex(closest_features pair)
     return (qs_separation){distance, normal, qs_along(pair.vertex, normal, -distance / 2)};
 }
 
+/* A circle against a wall is the commonest case, and needs no search of vertices. */
+static qs_separation gap_to_point(const qs_hull *edges, const qs_hull *point)
+{
+    closest_keys best = {{INFINITY, INFINITY}, {0, 0}};
+    for (uint32_t e = 0; e < edges->count; e += 2) {
+        two_edges two = edges_at(edges, e);
+        try_vertex(&best, &two, point, 0);
+    }
+    int lane = lane_of_least(best.squared, best.keys);
+    return gap_to_vertex(features_of(edges, point, best.squared[lane], best.keys[lane]));
+}
+
 static qs_separation gap_apart(const qs_hull *a, const qs_hull *b)
 {
     if (a->count == 1)
-        return reversed(gap_to_vertex(closest_vertex(b, a)));
+        return reversed(gap_to_point(b, a));
+    if (b->count == 1)
+        return gap_to_point(a, b);
     closest_features to_b = closest_vertex(a, b);
-    closest_features to_a = b->count > 1 ? closest_vertex(b, a) : to_b;
-    return to_a.squared_distance < to_b.squared_distance ? reversed(gap_to_vertex(to_a))
-                                                         : gap_to_vertex(to_b);
+    closest_features to_a = closest_vertex(b, a);
+    bool is_to_a = to_a.squared_distance < to_b.squared_distance;
+    qs_separation gap = gap_to_vertex(is_to_a ? to_a : to_b);
+    return is_to_a ? reversed(gap) : gap;
 }
 
 /* ---- Hulls that meet: the way out is across the edge that is least overlapped ---- */
@@ -271,8 +286,8 @@ static qs_vec2 shared_point(const qs_hull *a, const qs_hull *b)
     qs_vec2 point = a->origin;
     if (find_vertex_inside(a, b, &point) || find_vertex_inside(b, a, &point))
         return point;
-    qs_shape_tree tree;
-    qs_shape_tree_of_edges(&tree, b, a->count);
+    qs_tree_memory tree_memory;
+    qs_shape_tree tree = qs_tree_of_edges(b, a->count, &tree_memory);
     for (uint32_t i = 0; i < a->count; i++) {
         qs_vec2 from = qs_vertex(a, i);
         qs_vec2 to = qs_vertex_after(a, i);
@@ -318,29 +333,14 @@ qs_separation qs_piece_distance(const qs_hull *a, double a_radius, const qs_hull
     return gap;
 }
 
-/* Pieces that are further apart than this are not the closest, nor near enough to tie with them. */
-static double piece_search_distance(const qs_shape *a, const qs_shape *b)
-{
-    if (qs_piece_count(a) + qs_piece_count(b) < QS_LEAST_TREE_ITEMS)
-        return INFINITY;
-    qs_hull first = qs_outline_of(a);
-    qs_hull second = qs_outline_of(b);
-    /* The tighter bound is only worth its cost where it saves many tests. */
-    double distance = first.count * second.count >= QS_LEAST_PAIRS_TO_CULL
-                          ? sqrt(closest_vertex(&first, &second).squared_distance)
-                          : sampled_distance(&first, &second);
-    return distance + 0x1p-20 * (distance + a->radius + b->radius) +
-           0x1p16 * (qs_rounding_of(&first) + qs_rounding_of(&second));
-}
-
-static qs_separation closest_pieces(const qs_shape *a, const qs_shape *b)
+/* Of the pieces that are within `most`. */
+static qs_separation closest_within(const qs_shape *a, const qs_shape *b, double most)
 {
     qs_separation best = {INFINITY, {1, 0}, a->position};
     double radii = a->radius + b->radius;
-    double most = piece_search_distance(a, b);
     qs_near_pieces near;
     qs_find_near_pieces(&near, a, b, most);
-    QS_EACH_NEAR_PIECE (i, &near, a) {
+    QS_EACH_NEAR_PIECE (i, &near) {
         qs_hull a_piece = qs_piece_of(a, i);
         QS_EACH_NEAR (j, &near.second, a_piece.box, most) {
             qs_hull b_piece = qs_piece_of(b, j);
@@ -354,6 +354,40 @@ static qs_separation closest_pieces(const qs_shape *a, const qs_shape *b)
         }
     }
     return best;
+}
+
+/* Pieces that are further apart than this are not the closest, nor near enough to tie with them. */
+static double range_by_outlines(const qs_shape *a, const qs_shape *b)
+{
+    if (qs_piece_count(a) + qs_piece_count(b) < QS_LEAST_TREE_ITEMS)
+        return INFINITY;
+    qs_hull first = qs_outline_of(a);
+    qs_hull second = qs_outline_of(b);
+    /* The tighter bound is only worth its cost where it saves many tests. */
+    double distance = first.count * second.count >= QS_LEAST_PAIRS_TO_CULL
+                          ? sqrt(closest_vertex(&first, &second).squared_distance)
+                          : sampled_distance(&first, &second);
+    return distance + 0x1p-20 * (distance + a->radius + b->radius) +
+           0x1p16 * (qs_rounding_of(&first) + qs_rounding_of(&second));
+}
+
+/* Whether it costs less to test it against the other's pieces that are near, than to go once round
+ * the other's outline. */
+static bool is_small_beside(const qs_shape *shape, const qs_shape *other)
+{
+    return qs_has_tree(other) &&
+           (!shape->core || shape->core->outline_count * shape->core->extent < other->core->extent);
+}
+
+static qs_separation closest_pieces(const qs_shape *a, const qs_shape *b)
+{
+    if (!is_small_beside(a, b) && !is_small_beside(b, a))
+        return closest_within(a, b, range_by_outlines(a, b));
+    for (double range = qs_first_range(a, b);; range = qs_next_range(a, b, range)) {
+        qs_separation best = closest_within(a, b, range);
+        if (!(best.distance + (a->radius + b->radius) > range / 2))
+            return best;
+    }
 }
 
 qs_separation qs_shape_distance(const qs_shape *a, const qs_shape *b)

@@ -70,12 +70,11 @@ static bool are_on_opposite_sides(qs_vec2 a, qs_vec2 b, const qs_hull *outline,
     return is_odd;
 }
 
-/* Each piece is placed from the one before, since the way between them crosses few edges. `edges`
- * is working memory. */
+/* Each piece is placed from the one before, since the way between them crosses few edges. */
 static void mark_near(const qs_shape *shape, const qs_hull *outline, double distance,
-                      qs_shape_tree *edges, uint64_t *near)
+                      qs_tree_memory *memory, uint64_t *near)
 {
-    qs_shape_tree_of_edges(edges, outline, qs_piece_count(shape));
+    qs_shape_tree edges = qs_tree_of_edges(outline, qs_piece_count(shape), memory);
     memset(near, 0, qs_words_for(qs_piece_count(shape)) * sizeof *near);
     qs_vec2 known = qs_rect_grow(outline->box, distance).min;
     bool is_inside = false;
@@ -83,9 +82,9 @@ static void mark_near(const qs_shape *shape, const qs_hull *outline, double dist
         qs_hull piece = qs_piece_of(shape, i);
         if (qs_rects_beyond(piece.box, outline->box, distance))
             continue;
-        bool is_near = may_be_near(&piece, outline, edges, distance);
+        bool is_near = may_be_near(&piece, outline, &edges, distance);
         if (!is_near) {
-            is_inside ^= are_on_opposite_sides(known, qs_vertex(&piece, 0), outline, edges);
+            is_inside ^= are_on_opposite_sides(known, qs_vertex(&piece, 0), outline, &edges);
             known = qs_vertex(&piece, 0);
         }
         if (is_near || is_inside)
@@ -99,7 +98,30 @@ void qs_cull_pieces(qs_near_pieces *near, const qs_shape *a, const qs_shape *b, 
     qs_hull second = qs_outline_of(b);
     uint64_t left[QS_PIECE_WORDS];
     distance = qs_past_rounding(distance, &first, &second);
-    mark_near(a, &second, distance, &near->second, near->first);
-    mark_near(b, &first, distance, &near->second, left);
-    qs_shape_tree_build_pieces(&near->second, b, left);
+    mark_near(a, &second, distance, &near->memory, near->is_left);
+    mark_near(b, &first, distance, &near->memory, left);
+    near->second = qs_build_tree_of_pieces(b, left, &near->memory);
+}
+
+/* ---- Searching further and further ---- */
+
+static double extent_of(const qs_shape *shape)
+{
+    return shape->core ? shape->core->extent : 0;
+}
+
+double qs_first_range(const qs_shape *a, const qs_shape *b)
+{
+    if (!qs_has_tree(a) && !qs_has_tree(b))
+        return INFINITY;
+    qs_hull first = qs_outline_of(a);
+    qs_hull second = qs_outline_of(b);
+    return qs_min(extent_of(a), extent_of(b)) + a->radius + b->radius +
+           0x1p-12 * qs_max(extent_of(a), extent_of(b)) +
+           0x1p16 * (qs_rounding_of(&first) + qs_rounding_of(&second));
+}
+
+double qs_next_range(const qs_shape *a, const qs_shape *b, double range)
+{
+    return range < extent_of(a) + extent_of(b) ? 4 * range : INFINITY;
 }

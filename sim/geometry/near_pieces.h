@@ -7,6 +7,7 @@
 
 #include "base/bits.h"
 #include "geometry/shape_tree.h"
+#include "geometry/support.h"
 
 enum {
     QS_PIECE_WORDS = QS_MOST_VERTICES / 64 + 1,
@@ -14,10 +15,18 @@ enum {
 };
 
 typedef struct qs_near_pieces {
+    qs_shape_tree first, second; /* of each shape's pieces */
+    qs_near_query near_second;   /* for the first of those, if it has boxes */
     bool is_culled;
-    uint64_t first[QS_PIECE_WORDS]; /* if so, the set of the first shape's pieces that are left */
-    qs_shape_tree second;           /* of the second shape's */
+    uint64_t is_left[QS_PIECE_WORDS]; /* if so, the set of the first shape's pieces that are left */
+    qs_tree_memory memory;
 } qs_near_pieces;
+
+static inline bool qs_culling_pays(const qs_shape *a, const qs_shape *b)
+{
+    return qs_shape_tree_pays(qs_piece_count(b), qs_piece_count(a)) &&
+           qs_piece_count(a) * qs_piece_count(b) >= QS_LEAST_PAIRS_TO_CULL;
+}
 
 void qs_cull_pieces(qs_near_pieces *near, const qs_shape *a, const qs_shape *b, double distance);
 
@@ -26,17 +35,28 @@ void qs_cull_pieces(qs_near_pieces *near, const qs_shape *a, const qs_shape *b, 
 static inline void qs_find_near_pieces(qs_near_pieces *near, const qs_shape *a, const qs_shape *b,
                                        double distance)
 {
-    near->is_culled = qs_shape_tree_pays(qs_piece_count(b), qs_piece_count(a)) &&
-                      qs_piece_count(a) * qs_piece_count(b) >= QS_LEAST_PAIRS_TO_CULL;
+    near->first = qs_tree_of_pieces(a);
+    near->second = qs_tree_of_pieces(b);
+    near->is_culled = qs_culling_pays(a, b);
+    if (qs_has_tree(a)) {
+        qs_hull first = qs_outline_of(a);
+        qs_hull second = qs_outline_of(b);
+        near->near_second =
+            (qs_near_query){second.box, qs_past_rounding(distance, &first, &second)};
+    }
     if (near->is_culled)
         qs_cull_pieces(near, a, b, distance);
-    else
-        qs_shape_tree_of_pieces(&near->second, b, qs_piece_count(a));
 }
 
 /* Declares `piece`, and loops it over those of the first shape that are left. */
-#define QS_EACH_NEAR_PIECE(piece, near, shape)                       \
-    for (uint32_t piece = 0; piece < qs_piece_count(shape); piece++) \
-        if (!(near)->is_culled || qs_has_bit((near)->first, piece))
+#define QS_EACH_NEAR_PIECE(piece, near)                                              \
+    QS_EACH_IN_TREE (piece, &(near)->first, 0, qs_box_is_near, &(near)->near_second) \
+        if (!(near)->is_culled || qs_has_bit((near)->is_left, piece))
+
+/* A search for the nearest pieces goes in their order, so by itself it would narrow too late. It
+ * therefore keeps within a range, and takes the next while its answer is over half of that. The
+ * last range is infinite, as is the first for shapes of few pieces. */
+double qs_first_range(const qs_shape *a, const qs_shape *b);
+double qs_next_range(const qs_shape *a, const qs_shape *b, double range);
 
 #endif

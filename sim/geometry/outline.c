@@ -10,8 +10,8 @@ enum {
 
 static bool edges_cross(const qs_hull *a, const qs_hull *b)
 {
-    qs_shape_tree tree;
-    qs_shape_tree_of_edges(&tree, b, a->count);
+    qs_tree_memory tree_memory;
+    qs_shape_tree tree = qs_tree_of_edges(b, a->count, &tree_memory);
     for (uint32_t i = 0; i < a->count; i++) {
         qs_vec2 from = qs_vertex(a, i);
         qs_vec2 to = qs_vertex_after(a, i);

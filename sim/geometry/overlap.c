@@ -107,8 +107,8 @@ QS_INLINE bool near_edge(qs_vec2 from, qs_vec2 to, qs_vec2 point, double squared
 
 static bool a_vertex_is_near_many(const qs_hull *vertices, const qs_hull *edges, double distance)
 {
-    qs_shape_tree tree;
-    qs_shape_tree_of_edges(&tree, edges, vertices->count);
+    qs_tree_memory tree_memory;
+    qs_shape_tree tree = qs_tree_of_edges(edges, vertices->count, &tree_memory);
     double range = qs_past_rounding(distance, vertices, edges);
     for (uint32_t v = 0; v < vertices->count; v++) {
         qs_vec2 point = qs_vertex(vertices, v);
@@ -177,7 +177,7 @@ static bool pieces_touch(const qs_shape *a, const qs_shape *b)
         return false;
     qs_near_pieces near;
     qs_find_near_pieces(&near, a, b, a->radius + b->radius);
-    QS_EACH_NEAR_PIECE (i, &near, a) {
+    QS_EACH_NEAR_PIECE (i, &near) {
         qs_hull piece = qs_piece_of(a, i);
         if (!qs_rects_beyond(piece.box, b_box, a->radius + b->radius) &&
             hull_touches(&piece, a->radius, b, &near.second))
@@ -200,8 +200,7 @@ static bool holds_a_vertex(const qs_shape *holder, const qs_shape *other)
     const qs_core *core = other->core;
     uint32_t first = core->given_count ? core->point_count - core->given_count : 0;
     uint32_t end = core->given_count ? core->point_count : core->outline_count;
-    qs_shape_tree pieces;
-    qs_shape_tree_of_pieces(&pieces, holder, end - first);
+    qs_shape_tree pieces = qs_tree_of_pieces(holder);
     for (uint32_t i = first; i < end; i++) {
         qs_hull vertex = qs_point_hull(qs_add(other->position, core->points[i]));
         if (hull_touches(&vertex, other->radius, holder, &pieces))

@@ -72,8 +72,9 @@ static uint32_t find_crossing(const qs_shape_tree *tree, const qs_vec2 *points, 
 
 static qs_status check_simple(const qs_vec2 *points, uint32_t count, qs_error *error)
 {
-    qs_shape_tree tree;
-    qs_shape_tree_of_edges(&tree, &(qs_hull){.points = points, .count = count}, count);
+    qs_tree_memory tree_memory;
+    qs_shape_tree tree =
+        qs_tree_of_edges(&(qs_hull){.points = points, .count = count}, count, &tree_memory);
     for (uint32_t edge = 0; edge + 2 < count; edge++) {
         uint32_t other = find_crossing(&tree, points, edge);
         if (other == 0)
@@ -195,8 +196,9 @@ bool qs_polygon_split(const qs_allocator *allocator, const qs_vec2 *points, uint
     if (!memory)
         return false;
     *split = (qs_split){.corners = memory, .sizes = memory + 3 * n};
-    qs_shape_tree tree;
-    qs_shape_tree_of_edges(&tree, &(qs_hull){.points = points, .count = count}, count);
+    qs_tree_memory tree_memory;
+    qs_shape_tree tree =
+        qs_tree_of_edges(&(qs_hull){.points = points, .count = count}, count, &tree_memory);
     vertex_ring left = {points, memory + 4 * n, memory + 5 * n, count, &tree};
     for (uint32_t i = 0; i < count; i++) {
         left.before[i] = (i + count - 1) % count;

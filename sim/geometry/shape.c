@@ -9,6 +9,7 @@
 #include "base/trig.h"
 #include "geometry/distance.h"
 #include "geometry/polygon.h"
+#include "geometry/shape_tree.h"
 
 enum {
     LEAST_VERTICES_TO_CACHE = 32
@@ -44,10 +45,10 @@ static qs_status check_points(const qs_body_def *def, qs_error *error)
 }
 
 /* One block holds the core and its arrays. */
-static size_t block_size(size_t points, size_t pieces)
+static size_t block_size(size_t points, uint32_t pieces)
 {
     return sizeof(qs_core) + points * (2 * sizeof(qs_vec2) + sizeof(bool)) +
-           pieces * sizeof(qs_piece);
+           pieces * sizeof(qs_piece) + 2 * sizeof(qs_rect) * qs_stored_leaf_count(pieces);
 }
 
 static void point_at_arrays(qs_core *core)
@@ -55,7 +56,7 @@ static void point_at_arrays(qs_core *core)
     core->points = (qs_vec2 *)(core + 1);
     core->unturned = core->points + core->point_count;
     core->pieces = (qs_piece *)(core->unturned + core->point_count);
-    core->inner = (bool *)(core->pieces + core->piece_count);
+    core->inner = (bool *)(qs_stored_boxes(core) + 2 * (size_t)core->leaf_count);
 }
 
 static qs_core *copy_core(const qs_allocator *allocator, const qs_core *original)
@@ -98,6 +99,7 @@ static qs_core *allocate(const qs_allocator *allocator, const qs_vec2 *outline, 
     core->outline_count = count;
     core->point_count = count + extra;
     core->piece_count = pieces;
+    core->leaf_count = (uint16_t)qs_stored_leaf_count(pieces);
     point_at_arrays(core);
     memcpy(core->unturned, outline, count * sizeof *outline);
     for (uint32_t i = 0; i < count; i++)
@@ -253,6 +255,8 @@ static void turn_other_points(qs_core *core, qs_vec2 turn)
         if (piece->first)
             put_box(&piece->box, turn_points(core, piece->first, piece->count, turn));
     turn_points(core, core->point_count - core->given_count, core->given_count, turn);
+    if (core->leaf_count > 0)
+        qs_store_tree(core);
 }
 
 QS_INLINE void set_angle(qs_core *core, double angle, qs_vec2 turn)

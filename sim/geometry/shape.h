@@ -27,6 +27,7 @@ typedef struct qs_core {
     bool *inner;         /* the edge that leaves this point is a cut between two pieces */
     bool is_polygon;     /* or a box */
     uint8_t kind;        /* the qs_shape_kind that it was made from */
+    uint16_t leaf_count, leaf_size; /* of the tree of its pieces (shape_tree.h), or 0 */
     double angle;
     qs_rect box;
     qs_piece *pieces;
@@ -35,6 +36,12 @@ typedef struct qs_core {
     uint32_t point_count, outline_count, piece_count;
     qs_vec2 *points; /* as turned: the outline, any pieces, then any given vertices */
 } qs_core;
+
+/* Those of its tree follow its pieces. */
+static inline qs_rect *qs_stored_boxes(const qs_core *core)
+{
+    return (qs_rect *)(core->pieces + core->piece_count);
+}
 
 /* Checking and splitting a large polygon is slow, and a spawner makes many of one. So the latest
  * ones are remembered by their vertices. Starts zeroed. */

@@ -4,54 +4,79 @@
 #include "geometry/orient.h"
 
 enum {
-    USUAL_LEAF_SIZE = 8
+    USUAL_LEAF_SIZE = 4,
+    LEAST_STORED_ITEMS = 12 /* fewer than for other trees, since it is built only once */
 };
 
 static const qs_rect EMPTY = {{INFINITY, INFINITY}, {-INFINITY, -INFINITY}};
 
 /* ---- Building ---- */
 
-static void choose_leaves(qs_shape_tree *tree, uint32_t items)
+static uint32_t leaf_count_for(uint32_t items)
 {
-    tree->items = items;
-    tree->leaf_count = 1;
-    while (tree->leaf_count < QS_MOST_LEAVES && tree->leaf_count * USUAL_LEAF_SIZE < tree->items)
-        tree->leaf_count *= 2;
-    tree->leaf_size = (tree->items + tree->leaf_count - 1) / tree->leaf_count;
+    uint32_t leaves = 1;
+    while (leaves < QS_MOST_LEAVES && leaves * USUAL_LEAF_SIZE < items)
+        leaves *= 2;
+    return leaves;
 }
 
-static void join_leaves(qs_shape_tree *tree)
+static qs_shape_tree tree_for(uint32_t items, const qs_rect *boxes, qs_vec2 origin)
 {
-    for (size_t node = tree->leaf_count - 1; node > 0; node--)
-        tree->boxes[node] = qs_rect_union(tree->boxes[2 * node], tree->boxes[2 * node + 1]);
+    uint32_t leaves = leaf_count_for(items);
+    return (qs_shape_tree){items, (items + leaves - 1) / leaves, leaves, boxes, origin};
 }
 
-/* Rounding never reorders two numbers, so a box that is shifted holds the vertices that are. */
-void qs_shape_tree_build_edges(qs_shape_tree *tree, const qs_hull *hull)
+static void join_leaves(qs_rect *boxes, size_t leaf_count)
 {
-    choose_leaves(tree, hull->count);
-    for (uint32_t leaf = 0, first = 0; leaf < tree->leaf_count; leaf++, first += tree->leaf_size) {
+    for (size_t node = leaf_count - 1; node > 0; node--)
+        boxes[node] = qs_rect_union(boxes[2 * node], boxes[2 * node + 1]);
+}
+
+qs_shape_tree qs_build_tree_of_edges(const qs_hull *hull, qs_tree_memory *memory)
+{
+    qs_shape_tree tree = tree_for(hull->count, memory->boxes, hull->origin);
+    for (uint32_t leaf = 0, first = 0; leaf < tree.leaf_count; leaf++, first += tree.leaf_size) {
         qs_rect box = EMPTY;
-        for (uint32_t i = first; i <= first + tree->leaf_size && i <= hull->count; i++) {
+        for (uint32_t i = first; i <= first + tree.leaf_size && i <= hull->count; i++) {
             qs_vec2 point = hull->points[i < hull->count ? i : 0];
             box = qs_rect_union(box, (qs_rect){point, point});
         }
-        tree->boxes[tree->leaf_count + leaf] = qs_rect_shift(box, hull->origin);
+        memory->boxes[tree.leaf_count + leaf] = box;
     }
-    join_leaves(tree);
+    join_leaves(memory->boxes, tree.leaf_count);
+    return tree;
 }
 
-void qs_shape_tree_build_pieces(qs_shape_tree *tree, const qs_shape *shape, const uint64_t *wanted)
+/* With no set, all are wanted. */
+static qs_shape_tree build_of_pieces(const qs_shape *shape, const uint64_t *wanted, qs_rect *boxes)
 {
-    choose_leaves(tree, qs_piece_count(shape));
-    for (uint32_t leaf = 0, first = 0; leaf < tree->leaf_count; leaf++, first += tree->leaf_size) {
+    qs_shape_tree tree = tree_for(qs_piece_count(shape), boxes, shape->position);
+    for (uint32_t leaf = 0, first = 0; leaf < tree.leaf_count; leaf++, first += tree.leaf_size) {
         qs_rect box = EMPTY;
-        for (uint32_t i = first; i < first + tree->leaf_size && i < tree->items; i++)
+        for (uint32_t i = first; i < first + tree.leaf_size && i < tree.items; i++)
             if (!wanted || qs_has_bit(wanted, i))
                 box = qs_rect_union(box, shape->core->pieces[i].box);
-        tree->boxes[tree->leaf_count + leaf] = qs_rect_shift(box, shape->position);
+        boxes[tree.leaf_count + leaf] = box;
     }
-    join_leaves(tree);
+    join_leaves(boxes, tree.leaf_count);
+    return tree;
+}
+
+qs_shape_tree qs_build_tree_of_pieces(const qs_shape *shape, const uint64_t *wanted,
+                                      qs_tree_memory *memory)
+{
+    return build_of_pieces(shape, wanted, memory->boxes);
+}
+
+uint32_t qs_stored_leaf_count(uint32_t pieces)
+{
+    return pieces < LEAST_STORED_ITEMS ? 0 : leaf_count_for(pieces);
+}
+
+void qs_store_tree(qs_core *core)
+{
+    qs_shape_tree tree = build_of_pieces(&(qs_shape){.core = core}, NULL, qs_stored_boxes(core));
+    core->leaf_size = (uint16_t)tree.leaf_size;
 }
 
 /* ---- Searching ---- */
@@ -64,14 +89,16 @@ static uint32_t following(uint32_t node)
     return node ? node + 1 : 0;
 }
 
-qs_item_run qs_shape_tree_next(const qs_shape_tree *tree, qs_box_test *test, const void *query,
+QS_INLINE qs_item_run next_run(const qs_shape_tree *tree, qs_box_test *test, const void *query,
                                uint32_t first)
 {
     uint32_t node = tree->leaf_count + first / tree->leaf_size;
     while (node % 2 == 0)
         node /= 2;
     while (node) {
-        if (!test(&tree->boxes[node], query)) {
+        /* Rounding never reorders two numbers, so a shifted box holds the vertices that are. */
+        qs_rect box = qs_rect_shift(tree->boxes[node], tree->origin);
+        if (!test(&box, query)) {
             node = following(node);
         } else if (node < tree->leaf_count) {
             node *= 2;
@@ -83,6 +110,14 @@ qs_item_run qs_shape_tree_next(const qs_shape_tree *tree, qs_box_test *test, con
         }
     }
     return (qs_item_run){0, 0};
+}
+
+qs_item_run qs_shape_tree_next(const qs_shape_tree *tree, qs_box_test *test, const void *query,
+                               uint32_t first)
+{
+    /* The commonest test gets a copy of the search with no call in it. */
+    return test == qs_box_is_near ? next_run(tree, qs_box_is_near, query, first)
+                                  : next_run(tree, test, query, first);
 }
 
 /* ---- Tests ---- */

@@ -76,8 +76,8 @@ static double edge_toi(qs_vec2 from, qs_vec2 to, double distance, qs_vec2 rate)
 static double vertices_toi(const qs_hull *vertices, qs_vec2 rate, const qs_hull *edges,
                            double distance)
 {
-    qs_shape_tree tree;
-    qs_shape_tree_of_edges(&tree, edges, vertices->count);
+    qs_tree_memory tree_memory;
+    qs_shape_tree tree = qs_tree_of_edges(edges, vertices->count, &tree_memory);
     qs_band_query path = {0}; /* what a vertex can reach */
     if (tree.leaf_count > 1) {
         /* A vertex at rest stays on any line through it. */
@@ -123,7 +123,7 @@ static double linear_toi(const qs_moving_shape *a, const qs_moving_shape *b, dou
     double range = 2 * (distance + qs_length(qs_sub(way.max, way.min)));
     qs_near_pieces near;
     qs_find_near_pieces(&near, &first_shape, &second_shape, range);
-    QS_EACH_NEAR_PIECE (i, &near, &first_shape) {
+    QS_EACH_NEAR_PIECE (i, &near) {
         qs_hull mover = qs_piece_of(&first_shape, i);
         qs_rect swept = qs_rect_sum(way, mover.box);
         QS_EACH_NEAR (j, &near.second, swept, distance) {

@@ -5,7 +5,7 @@
  * before the root of a quadratic. Near an impact that converges like Newton's method. */
 #include "base/trig.h"
 #include "geometry/distance.h"
-#include "geometry/shape_tree.h"
+#include "geometry/near_pieces.h"
 #include "geometry/toi.h"
 
 enum {
@@ -56,8 +56,16 @@ static qs_rotating_piece rotating_piece_of(const qs_moving_shape *shape)
                                .extent = shape->extent};
 }
 
-double qs_safe_time(const qs_moving_shape *a, const qs_moving_shape *b, double slack, double near,
-                    bool *any_near)
+/* No point of one moves faster than this, as the other sees it. */
+static double top_speed_of(const qs_moving_shape *a, const qs_moving_shape *b)
+{
+    return qs_length(qs_sub(a->rate, b->rate)) + fabs(rotating_piece_of(a).spin) * a->extent +
+           fabs(rotating_piece_of(b).spin) * b->extent;
+}
+
+/* As qs_safe_time, but it may leave out pieces that have further than `range` to go. */
+static double safe_time_within(const qs_moving_shape *a, const qs_moving_shape *b, double slack,
+                               double near, double range, bool *any_near)
 {
     qs_shape a_shape = {a->core, a->radius, a->position};
     qs_shape b_shape = {b->core, b->radius, b->position};
@@ -65,17 +73,14 @@ double qs_safe_time(const qs_moving_shape *a, const qs_moving_shape *b, double s
     qs_rotating_piece second = rotating_piece_of(b);
     double distance = a->radius + b->radius + slack;
     double tolerance = 0x1p-47 * (a->extent + b->extent);
-    double top_speed = qs_length(qs_sub(a->rate, b->rate)) + fabs(first.spin) * a->extent +
-                       fabs(second.spin) * b->extent;
+    double top_speed = top_speed_of(a, b);
     double safe = INFINITY;
-    qs_shape_tree pieces;
-    qs_shape_tree_of_pieces(&pieces, &b_shape, qs_piece_count(&a_shape));
-    for (uint32_t i = 0; i < qs_piece_count(&a_shape); i++) {
+    double most = distance + qs_max(qs_min(range, safe * top_speed), near);
+    QS_EACH_PIECE_NEAR (i, &a_shape, qs_outline_of(&b_shape).box, most) {
         first.piece = qs_piece_of(&a_shape, i);
-        QS_EACH_NEAR (j, &pieces, first.piece.box, distance + qs_max(safe * top_speed, near)) {
+        QS_EACH_PIECE_NEAR (j, &b_shape, first.piece.box, most) {
             second.piece = qs_piece_of(&b_shape, j);
-            if (qs_rects_beyond(first.piece.box, second.piece.box,
-                                distance + qs_max(safe * top_speed, near)))
+            if (qs_rects_beyond(first.piece.box, second.piece.box, most))
                 continue;
             qs_separation gap = qs_hull_distance(&first.piece, &second.piece);
             if (gap.distance - (a->radius + b->radius) <= near) {
@@ -88,9 +93,23 @@ double qs_safe_time(const qs_moving_shape *a, const qs_moving_shape *b, double s
                 qs_max(safe_time_seen_from(&first, &second, gap.normal, distance),
                        safe_time_seen_from(&second, &first, qs_negate(gap.normal), distance));
             safe = qs_min(safe, qs_max(seen, (gap.distance - distance) / top_speed));
+            most = distance + qs_max(qs_min(range, safe * top_speed), near);
         }
     }
     return safe;
+}
+
+double qs_safe_time(const qs_moving_shape *a, const qs_moving_shape *b, double slack, double near,
+                    bool *any_near)
+{
+    qs_shape first = {a->core, a->radius, a->position};
+    qs_shape second = {b->core, b->radius, b->position};
+    for (double range = qs_first_range(&first, &second);;
+         range = qs_next_range(&first, &second, range)) {
+        double safe = safe_time_within(a, b, slack, near, range, any_near);
+        if (range == INFINITY || !(safe * top_speed_of(a, b) > range / 2))
+            return safe;
+    }
 }
 
 static void turn_to(const qs_moving_shape *shape, double time)

@@ -227,6 +227,57 @@ static void concave_shapes_meet_and_part_as_in_plain_loops(void **state)
     for_random_pairs("pieces", 80, false, check_pieces);
 }
 
+static qs_moving_shape moving(const qs_shape *shape, qs_vec2 rate, double spin)
+{
+    qs_core *core = (qs_core *)shape->core;
+    return (qs_moving_shape){core,
+                             shape->radius,
+                             shape->position,
+                             rate,
+                             core ? core->angle : 0,
+                             spin,
+                             shape->radius + (core ? core->extent : 0)};
+}
+
+/* Without its tree, a core's pieces are all visited in order. */
+static void check_times(const qs_test_pair *pair, qs_core *large, qs_vec2 rate)
+{
+    qs_moving_shape a = moving(&pair->a, rate, 0);
+    qs_moving_shape b = moving(&pair->b, (qs_vec2){0, 0}, 0);
+    uint16_t leaf_count = large->leaf_count;
+    double times[2][2];
+    bool any_near[2] = {false, false};
+    for (int is_plain = 0; is_plain <= 1; is_plain++) {
+        large->leaf_count = is_plain ? 0 : leaf_count;
+        times[is_plain][0] = qs_time_of_impact(&a, &b, 0, 1);
+        times[is_plain][1] = qs_safe_time(&a, &b, 0, qs_length(rate) / 8, &any_near[is_plain]);
+    }
+    large->leaf_count = leaf_count;
+    assert_memory_equal(times[0], times[1], sizeof *times);
+    assert_int_equal(any_near[0], any_near[1]);
+}
+
+static void a_small_shape_anywhere_near_a_large_one_gives_the_plain_answers(void **state)
+{
+    (void)state;
+    qs_random random = qs_random_stream(1, "small and large");
+    for (uint64_t i = 0; i < 60 * qs_test_setting("ROUNDS", 1); i++) {
+        double size = qs_random_log_between(&random, 1e-6, 1e6);
+        qs_shape large = qs_test_shape(&random, 1 + qs_random_below(&random, 3),
+                                       14 + qs_random_below(&random, 400), size);
+        qs_shape small =
+            qs_test_shape(&random, QS_TEST_CONVEX, 1 + qs_random_below(&random, 5), size / 50);
+        for (int move = 0; move < 12; move++) {
+            small.position = qs_test_vector(&random, qs_random_log_between(&random, 0.5, 8) * size);
+            qs_test_pair pair = {.a = move % 2 ? small : large, .b = move % 2 ? large : small};
+            check_pieces(&pair);
+            check_times(&pair, (qs_core *)large.core, qs_test_vector(&random, size / 4));
+        }
+        qs_test_release(&large);
+        qs_test_release(&small);
+    }
+}
+
 /* A gear, or without teeth a circle. */
 static qs_shape wheel(uint32_t vertices, double radius, double teeth)
 {
@@ -271,11 +322,71 @@ static void gears_that_all_but_touch_leave_fewer_pairs_than_vertices(void **stat
     qs_near_pieces near;
     qs_find_near_pieces(&near, &a, &b, 0.1);
     size_t pairs = 0;
-    QS_EACH_NEAR_PIECE (i, &near, &a)
+    QS_EACH_NEAR_PIECE (i, &near)
         QS_EACH_NEAR (j, &near.second, qs_piece_of(&a, i).box, 0.1)
             pairs++;
     assert_in_range(pairs, 1, 4000);
     qs_test_release(&a);
+}
+
+static void a_point_on_a_turned_gear_is_near_few_of_its_pieces(void **state)
+{
+    (void)state;
+    qs_shape gear = wheel(4000, 100, 0.2);
+    qs_core_turn((qs_core *)gear.core, 77);
+    gear.position = (qs_vec2){500, -300};
+    qs_hull outline = qs_outline_of(&gear);
+    size_t visited = 0;
+    for (uint32_t vertex = 0; vertex < outline.count; vertex += 40) {
+        qs_hull point = qs_point_hull(qs_vertex(&outline, vertex));
+        bool is_held = false;
+        QS_EACH_PIECE_NEAR (i, &gear, point.box, 0) {
+            qs_hull piece = qs_piece_of(&gear, i);
+            is_held |= qs_hulls_meet(&point, &piece);
+            visited++;
+        }
+        assert_true(is_held);
+    }
+    assert_in_range(visited / 100, 1, qs_piece_count(&gear) / 10);
+    qs_test_release(&gear);
+}
+
+/* Each step is 40 wide and 10 lower than the one before. */
+static qs_world *world_with_stairs(const char *settings)
+{
+    static qs_vec2 points[5000];
+    for (int step = 0; step < 2500; step++) {
+        points[2 * (size_t)step] = (qs_vec2){40 * step, 10 * step};
+        points[2 * (size_t)step + 1] = (qs_vec2){40 * step + 40, 10 * step};
+    }
+    qs_body_def stairs = qs_body_defaults();
+    stairs.shape = QS_CHAIN;
+    stairs.points = points;
+    stairs.point_count = QS_COUNT(points);
+    stairs.is_static = true;
+    stairs.blocks = QS_ALL_LAYERS;
+    qs_world *world = qs_test_world(qs_world_defaults(), settings);
+    qs_test_add(world, stairs);
+    return world;
+}
+
+static void bodies_land_on_any_step_of_a_long_chain(void **state)
+{
+    (void)state;
+    static const char *const pipelines[] = {"response=block", "motion=swept response=slide"};
+    for (size_t i = 0; i < QS_COUNT(pipelines); i++) {
+        qs_world *world = world_with_stairs(pipelines[i]);
+        for (int step = 0; step < 2500; step += 49) {
+            qs_vec2 above = {40 * step + 20, 10 * step - 30};
+            qs_body_def def = step % 2 ? qs_test_circle(above.x, above.y, 4)
+                                       : qs_test_box(above.x, above.y, 8, 8);
+            def.velocity = (qs_vec2){0, 100};
+            qs_body_id id = qs_test_add(world, def);
+            qs_test_step(world, 1);
+            ASSERT_NEAR(qs_test_state(world, id).position.y, 10 * step - 4, 1e-3);
+        }
+        qs_world_destroy(world);
+    }
 }
 
 static void a_small_hull_beside_a_large_one_is_ruled_out(void **state)
@@ -299,8 +410,11 @@ int main(void)
         cmocka_unit_test(convex_hulls_meet_and_part_as_in_plain_loops),
         cmocka_unit_test(the_first_edge_to_be_hit_is_found),
         cmocka_unit_test(concave_shapes_meet_and_part_as_in_plain_loops),
+        cmocka_unit_test(a_small_shape_anywhere_near_a_large_one_gives_the_plain_answers),
         cmocka_unit_test(a_gear_inside_another_touches_it_only_as_a_solid),
         cmocka_unit_test(gears_that_all_but_touch_leave_fewer_pairs_than_vertices),
+        cmocka_unit_test(a_point_on_a_turned_gear_is_near_few_of_its_pieces),
+        cmocka_unit_test(bodies_land_on_any_step_of_a_long_chain),
         cmocka_unit_test(a_small_hull_beside_a_large_one_is_ruled_out),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

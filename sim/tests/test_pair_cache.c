@@ -397,6 +397,44 @@ static void a_bullet_meets_all_that_it_only_grazes(void **state)
     }
 }
 
+/* The first is held at y = 98 from x = 48 on, and ends at (256, 98). Its line ends at (256, 306).
+ */
+static void a_bullet_that_runs_along_a_bound_meets_what_is_there(void **state)
+{
+    (void)state;
+    qs_world_def def = qs_world_defaults();
+    def.bounds = &(qs_rect){{-100, -100}, {1000, 100}};
+    qs_world *world = qs_test_world(def, "");
+    qs_body_id first = qs_test_add(world, bullet((qs_vec2){0, 50}, (qs_vec2){256, 256}));
+    qs_body_id second = qs_test_add(world, bullet((qs_vec2){320, 97}, (qs_vec2){-128, 0}));
+    qs_body_id target = qs_test_add(world, qs_test_circle(160, 96, 3));
+    qs_test_step(world, 1);
+    assert_true(has_begun(world, first, target));
+    assert_true(has_begun(world, first, second));
+    qs_world_destroy(world);
+}
+
+/* All the targets are in the box around its move, and only those on the diagonal are in its way. */
+static void only_what_is_near_a_bullets_line_is_a_candidate(void **state)
+{
+    (void)state;
+    for (int is_removed = 0; is_removed <= 1; is_removed++) {
+        qs_world_def def = qs_world_defaults();
+        def.bounds = is_removed ? &(qs_rect){{-10, -10}, {60, 60}} : NULL;
+        qs_world *world = qs_test_world(def, "");
+        for (int row = 1; row <= 3; row++)
+            for (int column = 1; column <= 3; column++)
+                qs_test_add(world, qs_test_circle(16 * column, 16 * row, 1));
+        qs_body_def shot = bullet((qs_vec2){0, 0}, (qs_vec2){96, 96});
+        shot.on_wall = QS_WALL_REMOVE;
+        qs_test_add(world, shot);
+        qs_test_step(world, 1);
+        assert_int_equal(qs_test_stats(world).begins, 3);
+        assert_int_equal(qs_test_stats(world).candidates, 3);
+        qs_world_destroy(world);
+    }
+}
+
 static void a_rod_that_is_turned_away_and_back_has_one_contact(void **state)
 {
     (void)state;
@@ -417,9 +455,10 @@ static void circles_beyond_the_range_of_floats_touch(void **state)
     (void)state;
     qs_world *world = qs_test_world(qs_world_defaults(), "margin=0");
     qs_test_add(world, qs_test_circle(1e50, 0, 3));
-    qs_test_add(world, qs_test_circle(1e50, 5, 3));
+    for (int i = 1; i < 6; i++)
+        qs_test_add(world, qs_test_circle(1e50, 5 * i, 3));
     qs_test_step(world, 1);
-    assert_int_equal(qs_test_stats(world).contacts, 1);
+    assert_int_equal(qs_test_stats(world).contacts, 5);
     qs_world_destroy(world);
 }
 
@@ -436,6 +475,8 @@ int main(void)
         cmocka_unit_test(a_bullet_meets_a_later_body_that_its_root_has_moved),
         cmocka_unit_test(a_bullet_meets_another_where_a_hit_has_stopped_it),
         cmocka_unit_test(a_bullet_meets_all_that_it_only_grazes),
+        cmocka_unit_test(a_bullet_that_runs_along_a_bound_meets_what_is_there),
+        cmocka_unit_test(only_what_is_near_a_bullets_line_is_a_candidate),
         cmocka_unit_test(a_rod_that_is_turned_away_and_back_has_one_contact),
         cmocka_unit_test(circles_beyond_the_range_of_floats_touch),
     };

@@ -1,6 +1,7 @@
 /* One body against its walls at one instant: which it touches, and which it would reach first. */
 #include "base/trig.h"
 #include "geometry/distance.h"
+#include "geometry/shape_tree.h"
 #include "world/block.h"
 
 qs_block_probe qs_probe_at(qs_block *block, uint32_t body, double t)
@@ -160,7 +161,7 @@ static void add_contacts(void *context, const qs_wall_shape *wall)
     double skin = qs_wall_skin(probe, wall);
     double touching = qs_touching_gap(probe, wall, tolerance);
     double radii = own.radius + other.radius;
-    for (uint32_t j = 0; j < qs_piece_count(&other); j++) {
+    QS_EACH_PIECE_NEAR (j, &other, qs_outline_of(&own).box, radii + 2 * touching) {
         qs_rect box = qs_piece_of(&other, j).box;
         for (uint32_t i = 0; i < qs_piece_count(&own); i++) {
             if (qs_rects_beyond(qs_piece_of(&own, i).box, box, radii + 2 * touching))
@@ -412,7 +413,7 @@ qs_shape_cast qs_cast_shapes(const qs_block_probe *probe, const qs_wall_shape *w
     qs_shape_cast all = {INFINITY, INFINITY, {0, 0}, false, true, INFINITY, 0};
     for (uint32_t i = 0; i < qs_piece_count(&own); i++) {
         qs_rect covered = swept_over(qs_piece_of(&own, i).box, qs_scale(move, span));
-        for (uint32_t j = 0; j < qs_piece_count(&other); j++) {
+        QS_EACH_PIECE_NEAR (j, &other, covered, reach) {
             if (qs_rects_beyond(covered, qs_piece_of(&other, j).box, reach))
                 continue;
             qs_piece_pair pieces = qs_pair_pieces(&own, i, &other, j, tolerance);

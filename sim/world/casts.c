@@ -1,5 +1,6 @@
 /* Queries for the first thing that a ray or a moving shape hits. */
 #include "base/sized.h"
+#include "geometry/shape_tree.h"
 #include "world/queries.h"
 
 typedef struct first_hit {
@@ -217,7 +218,7 @@ static void cast_at(cast_query *query, const qs_shape *shape, qs_wall_id wall)
     for (uint32_t own = 0; own < qs_piece_count(&query->shape); own++) {
         qs_rect way = qs_covered_during(area_of(query, qs_piece_of(&query->shape, own).box),
                                         query->move, 0, query->span);
-        for (uint32_t other = 0; other < qs_piece_count(shape); other++) {
+        QS_EACH_PIECE_NEAR (other, shape, way, query->shape.radius + shape->radius) {
             qs_hull piece = qs_piece_of(shape, other);
             if (qs_rects_beyond(way, piece.box, query->shape.radius + shape->radius))
                 continue;

@@ -2,6 +2,7 @@
 #include "world/queries.h"
 #include "base/sized.h"
 #include "geometry/cast.h"
+#include "geometry/shape_tree.h"
 
 qs_body_id qs_world_find_nearest(qs_world *world, qs_vec2 point, uint64_t layers, qs_body_id except)
 {
@@ -72,8 +73,11 @@ static void test_wall(void *context, const qs_wall_shape *wall)
     wall_query *query = context;
     qs_shape shape = qs_solid_shape_of(query->world, wall);
     double tolerance = qs_tolerance_for(&query->shape);
+    double most = query->shape.radius + shape.radius + QS_PAD * tolerance + query->reach;
     for (uint32_t i = 0; i < qs_piece_count(&query->shape); i++) {
-        for (uint32_t j = 0; !query->found && j < qs_piece_count(&shape); j++) {
+        QS_EACH_PIECE_NEAR (j, &shape, qs_piece_of(&query->shape, i).box, most) {
+            if (query->found)
+                return;
             qs_piece_pair pair = qs_pair_pieces(&query->shape, i, &shape, j, tolerance);
             query->found =
                 !qs_rects_beyond(pair.own.box, pair.wall.box, pair.radius + query->reach) &&

@@ -93,7 +93,7 @@ static void push_piece_normals(qs_world *world, const qs_shape *own, const qs_sh
 {
     qs_near_pieces near;
     qs_find_near_pieces(&near, own, blocker, own->radius + blocker->radius);
-    QS_EACH_NEAR_PIECE (i, &near, own) {
+    QS_EACH_NEAR_PIECE (i, &near) {
         qs_hull own_piece = qs_piece_of(own, i);
         QS_EACH_NEAR (j, &near.second, own_piece.box, own->radius + blocker->radius) {
             qs_hull piece = qs_piece_of(blocker, j);

@@ -5,6 +5,7 @@
  * between two blockers, and rounding never takes it through one. A body that comes from afar has a
  * thick skin, and so arrives in two segments. */
 #include "geometry/distance.h"
+#include "geometry/shape_tree.h"
 #include "geometry/slide.h"
 #include "world/swept.h"
 
@@ -97,7 +98,7 @@ static void add_near_contacts(qs_swept *swept, const qs_moving_shape *moving, ui
     double radii = moving->radius + other.radius;
     for (uint32_t i = 0; i < qs_piece_count(&own_shape); i++) {
         qs_hull own = qs_piece_of(&own_shape, i);
-        for (uint32_t j = 0; j < qs_piece_count(&other_shape); j++) {
+        QS_EACH_PIECE_NEAR (j, &other_shape, own.box, radii + reach) {
             qs_hull piece = qs_piece_of(&other_shape, j);
             if (qs_rects_beyond(own.box, piece.box, radii + reach))
                 continue;
@@ -288,12 +289,12 @@ static double time_to_pieces(const qs_swept *swept, const qs_moving_shape *movin
     qs_shape own_shape = qs_shape_of(moving);
     qs_shape other_shape = qs_shape_of(&other);
     qs_rect way = qs_rect_between((qs_vec2){0, 0}, qs_scale(moving->rate, span));
+    double reach = moving->radius + other.radius + 2 * slack;
     double first = INFINITY;
     for (uint32_t i = 0; i < qs_piece_count(&own_shape); i++) {
         qs_rect covered = qs_rect_sum(way, qs_piece_of(&own_shape, i).box);
-        for (uint32_t j = 0; j < qs_piece_count(&other_shape); j++)
-            if (!qs_rects_beyond(covered, qs_piece_of(&other_shape, j).box,
-                                 moving->radius + other.radius + 2 * slack) &&
+        QS_EACH_PIECE_NEAR (j, &other_shape, covered, reach)
+            if (!qs_rects_beyond(covered, qs_piece_of(&other_shape, j).box, reach) &&
                 !is_near(swept, blocker, i, j))
                 first = qs_min(first, piece_toi(moving, i, &other, j, slack));
     }
