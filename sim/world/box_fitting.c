@@ -347,14 +347,31 @@ static void fit_stray(qs_world *world, uint32_t body)
     qs_check_memory(world, QS_PUSH_IN(world->allocator, &world->fat_boxes.strays, body));
 }
 
-QS_INLINE void fit_fast(qs_world *world, const qs_body_move *it)
+/* It needs a box as well. */
+QS_INLINE void make_fast(qs_world *world, uint32_t body)
 {
     qs_bodies *bodies = &world->bodies;
-    world->cache.finder.any_shrank_early |= (bodies->flags[it->body] & QS_IN_BASE_PAIRS) != 0;
-    bodies->next[it->body] = bodies->position[it->body];
-    bodies->flags[it->body] |= QS_IS_FAST;
-    set_box(world, it, qs_positions_during(it, 0, 1), false);
-    qs_check_memory(world, QS_PUSH_IN(world->allocator, &bodies->fast, it->body));
+    world->cache.finder.any_shrank_early |= (bodies->flags[body] & QS_IN_BASE_PAIRS) != 0;
+    bodies->next[body] = bodies->position[body];
+    bodies->flags[body] |= QS_IS_FAST;
+    qs_check_memory(world, QS_PUSH_IN(world->allocator, &bodies->fast, body));
+}
+
+/* A short cut for a bullet among plain bodies. False if it is slow, or too far out for floats. */
+QS_INLINE bool fit_plain_if_fast(const qs_world *world, fitting_rules rules, uint32_t body)
+{
+    const qs_bodies *bodies = &world->bodies;
+    qs_xy move = qs_xy_load(&bodies->velocity[body]) / rules.tick_rate;
+    if (!qs_is_fast(qs_xy_vec2(move), world->settings.step))
+        return false;
+    qs_xy from = qs_xy_load(&bodies->position[body]);
+    qs_floats start = qs_sides_of(from, from);
+    qs_floats extent = qs_floats_of((float)bodies->extent[body]);
+    qs_floats end = qs_sides_of(from + move, from + move);
+    qs_floats positions = qs_floats_max(qs_floats_min(end, rules.walls - extent), start);
+    qs_floats pad = pad_for(qs_floats_max(positions, qs_opposite_sides(positions)), extent);
+    store(bodies, body, qs_flip_minimums(positions + extent + pad + pad), (qs_floats){0});
+    return qs_floats_bits(pad + end < qs_floats_of(1e20F)) == 15;
 }
 
 QS_INLINE bool box_holds_move(const qs_world *world, const qs_body_move *it)
@@ -363,15 +380,36 @@ QS_INLINE bool box_holds_move(const qs_world *world, const qs_body_move *it)
     return qs_box_contains(&world->bodies.box[it->body], &needed);
 }
 
-void qs_fit_if_needed(qs_world *world, uint32_t body)
+QS_INLINE void fit_if_needed(qs_world *world, uint32_t body)
 {
     unsigned flags = world->bodies.flags[body];
     qs_body_move it = qs_body_move_of(world, body);
-    if (it.fast)
-        fit_fast(world, &it);
-    else if (!(flags & QS_IS_CHANGED) &&
-             !((flags & QS_IN_BASE_PAIRS) && box_holds_move(world, &it)))
+    if (it.fast) {
+        make_fast(world, body);
+        set_box(world, &it, qs_positions_during(&it, 0, 1), false);
+    } else if (!(flags & QS_IS_CHANGED) &&
+               !((flags & QS_IN_BASE_PAIRS) && box_holds_move(world, &it))) {
         fit_stray(world, body);
+    }
+}
+
+void qs_fit_slow_path(qs_world *world)
+{
+    const qs_bodies *bodies = &world->bodies;
+    fitting_rules rules = rules_of(world);
+    for (size_t at = 0; at < bodies->moving_words.count; at++) {
+        size_t word = bodies->moving_words.items[at];
+        uint32_t body;
+        QS_EACH_BIT (body, bodies->slow_path[word], word) {
+            if (rules.are_all_plain && fit_plain_if_fast(world, rules, body))
+                make_fast(world, body);
+            else if (qs_is_finite(bodies->next[body]))
+                fit_if_needed(world, body);
+            else
+                qs_world_fail(world, QS_LIMIT, body,
+                              "its position is no longer finite; slow it down");
+        }
+    }
 }
 
 /* ---- Static bodies ---- */

@@ -14,9 +14,8 @@ void qs_fit_tightly(const qs_world *world, qs_slice words);
 /* Whether all bodies are circles that nothing turns aside, with no tiles about. */
 bool qs_are_all_plain(const qs_world *world);
 
-/* For a body on the slow path. It becomes a fast body or a stray if it needs a box for this frame.
- */
-void qs_fit_if_needed(qs_world *world, uint32_t body);
+/* Each body on the slow path becomes a fast body or a stray, if it needs a box for this frame. */
+void qs_fit_slow_path(qs_world *world);
 
 void qs_fit_static(qs_world *world, uint32_t body);
 

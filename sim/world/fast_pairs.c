@@ -105,7 +105,7 @@ enum {
 /* Fast bodies, each with another that it passes, and the sub-steps at which it may touch that. */
 typedef struct sift_batch {
     size_t count;
-    uint32_t movers[BATCH], others[BATCH];
+    uint64_t passes[BATCH]; /* like keys, but with the mover first */
     uint32_t firsts[BATCH], ends[BATCH];
 } sift_batch;
 
@@ -124,8 +124,8 @@ QS_INLINE four_passes gather_four(const qs_bodies *bodies, const qs_stepped *ste
     double extents[4];
 #pragma GCC unroll 4
     for (size_t lane = 0; lane < 4; lane++) {
-        size_t mover = batch->movers[at + lane];
-        size_t other = batch->others[at + lane];
+        size_t mover = qs_key_a(batch->passes[at + lane]);
+        size_t other = qs_key_b(batch->passes[at + lane]);
         lines[lane] = stepped->lines.items[stepped->ranks.items[mover]];
         offsets[lane] = qs_xy_load(&places[other]) - qs_xy_load(&bodies->position[mover]);
         extents[lane] = bodies->extent[other];
@@ -171,13 +171,13 @@ static uint64_t sift(const qs_bodies *restrict bodies, const qs_stepped *restric
 {
     size_t count = batch->count;
     for (size_t i = count; i % 4; i++)
-        batch->movers[i] = batch->others[i] = batch->movers[0];
-    four_passes passes[BATCH / 4];
+        batch->passes[i] = batch->passes[0];
+    four_passes fours[BATCH / 4];
     for (size_t i = 0; i < count; i += 4)
-        passes[i / 4] = gather_four(bodies, stepped, places, batch, i);
+        fours[i / 4] = gather_four(bodies, stepped, places, batch, i);
     uint64_t passed = 0;
     for (size_t i = 0; i < count; i += 4)
-        passed |= (uint64_t)find_substeps(&passes[i / 4], batch, i) << i;
+        passed |= (uint64_t)find_substeps(&fours[i / 4], batch, i) << i;
     return count > 0 ? passed & qs_low_bits(count) : 0;
 }
 
@@ -188,11 +188,19 @@ static void keep(qs_stepped *stepped, const sift_batch *batch, uint64_t passed)
     uint64_t *keys = stepped->sifted_keys.items;
     uint32_t i;
     QS_EACH_BIT (i, passed, 0) {
-        sifted[count] = (qs_substep_candidate){batch->others[i], batch->movers[i], batch->firsts[i],
-                                               batch->ends[i]};
-        keys[count++] = qs_key_for(batch->movers[i], batch->others[i]);
+        uint32_t mover = qs_key_a(batch->passes[i]);
+        uint32_t other = qs_key_b(batch->passes[i]);
+        sifted[count] = (qs_substep_candidate){other, mover, batch->firsts[i], batch->ends[i]};
+        keys[count++] = qs_key_for(mover, other);
     }
     stepped->sifted.count = stepped->sifted_keys.count = count;
+}
+
+/* With no branch to mispredict. */
+QS_INLINE uint64_t swap_halves_if(bool swaps, uint64_t key)
+{
+    unsigned bits = 32U * swaps;
+    return key << bits | key >> -bits % 64;
 }
 
 /* Fast bodies move one at a time. So of two, the earlier passes the later where that is now, and
@@ -204,22 +212,18 @@ static void sift_pairs(const qs_bodies *bodies, qs_stepped *stepped, const uint6
     sift_batch now;
     uint64_t both_fast = 0;
     for (size_t i = now.count = count; i-- > 0;) {
-        uint32_t a = qs_key_a(keys[i]);
-        uint32_t b = qs_key_b(keys[i]);
-        uint32_t swap = (a ^ b) & ((flags[a] & QS_IS_FAST) / (uint32_t)QS_IS_FAST - 1);
-        now.movers[i] = a ^ swap;
-        now.others[i] = b ^ swap;
-        both_fast = 2 * both_fast + (flags[a] & flags[b] & QS_IS_FAST) / (uint64_t)QS_IS_FAST;
+        uint64_t pass = swap_halves_if(!(flags[qs_key_a(keys[i])] & QS_IS_FAST), keys[i]);
+        now.passes[i] = pass;
+        both_fast = 2 * both_fast + ((flags[qs_key_b(pass)] & QS_IS_FAST) != 0);
     }
     uint64_t passed = sift(bodies, stepped, bodies->position, &now);
     sift_batch ended;
     ended.count = 0;
     uint32_t i;
     QS_EACH_BIT (i, both_fast, 0) {
-        ended.movers[ended.count] = now.others[i];
-        ended.others[ended.count++] = now.movers[i];
+        ended.passes[ended.count++] = swap_halves_if(true, now.passes[i]);
         /* An attached body moves in its root's turn, so it may be anywhere. */
-        if (bodies->traits[now.others[i]] & QS_IS_ATTACHED) {
+        if (bodies->traits[qs_key_b(now.passes[i])] & QS_IS_ATTACHED) {
             passed |= qs_bit(i);
             now.firsts[i] = 1;
             now.ends[i] = QS_MOST_SUBSTEPS;

@@ -212,14 +212,6 @@ static void take_next_turn(qs_world *world)
         boxes->due.count > boxes->largest_turn ? boxes->due.count : boxes->largest_turn;
 }
 
-static void check_slow_path_body(qs_world *world, uint32_t body)
-{
-    if (qs_is_finite(world->bodies.next[body]))
-        qs_fit_if_needed(world, body);
-    else
-        qs_world_fail(world, QS_LIMIT, body, "its position is no longer finite; slow it down");
-}
-
 /* ---- Telling the pair cache ---- */
 
 static void note(qs_world *world, const uint32_t *group, size_t count, bool is_scattered)
@@ -316,12 +308,7 @@ void qs_fit_boxes(qs_world *world)
     qs_parallel_for(world->threads, 8 * boxes->due.count, refit_share, world);
     qs_parallel_for(world->threads, 2 * (size_t)bodies->moving_count, integrate_share, world);
     boxes->strays.count = 0;
-    for (size_t at = 0; at < bodies->moving_words.count; at++) {
-        size_t word = bodies->moving_words.items[at];
-        uint32_t body;
-        QS_EACH_BIT (body, bodies->slow_path[word], word)
-            check_slow_path_body(world, body);
-    }
+    qs_fit_slow_path(world);
     check_angles(world);
     if (world->status != QS_OK)
         return;

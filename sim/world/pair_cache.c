@@ -311,7 +311,7 @@ static bool add_places(const qs_allocator *allocator, qs_pairs *base, qs_indices
 }
 
 /* New pairs take the places of those that parted, as far as they go. */
-static bool refill_base(const cache_update *update, size_t new_count)
+static bool refill_base(const cache_update *update, size_t new_count, bool takes_contacts)
 {
     qs_pair_cache *cache = update->cache;
     qs_pairs *base = &cache->lists[QS_BASE_PAIRS];
@@ -321,7 +321,7 @@ static bool refill_base(const cache_update *update, size_t new_count)
     for (size_t i = 0, filled = 0; filled < new_count; i++) {
         const qs_keys *added = &cache->finder.found[i].slow;
         qs_pairs_put(base, added->items, places->items + filled, added->count, update->bodies);
-        if (cache->delta_keys.count > 0)
+        if (takes_contacts)
             take_contacts(cache, added, places->items + filled);
         filled += added->count;
     }
@@ -334,14 +334,24 @@ static bool refill_base(const cache_update *update, size_t new_count)
 
 /* ---- An update ---- */
 
+static bool any_may_be_base_pair(const qs_keys *keys, const uint8_t *flags)
+{
+    for (size_t i = 0; i < keys->count; i++)
+        if (flags[qs_key_a(keys->items[i])] & flags[qs_key_b(keys->items[i])] & QS_IN_BASE_PAIRS)
+            return true;
+    return false;
+}
+
 /* Leaves the contacts that are not in the base list as the delta keys. */
 static bool refill_lists(const cache_update *update, size_t slow_pairs)
 {
     qs_pair_cache *cache = update->cache;
     qs_keys *carried = &cache->delta_keys;
-    if (!carry_parted(cache) || !carry_all(cache, &cache->lists[QS_DELTA_PAIRS]) ||
-        (carried->count > 0 && slow_pairs > 0 && !start_table(cache, 0)) ||
-        !refill_base(update, slow_pairs))
+    if (!carry_parted(cache) || !carry_all(cache, &cache->lists[QS_DELTA_PAIRS]))
+        return false;
+    if (slow_pairs == 0 || !any_may_be_base_pair(carried, update->bodies->flags))
+        return refill_base(update, slow_pairs, false);
+    if (!start_table(cache, 0) || !refill_base(update, slow_pairs, true))
         return false;
     size_t kept = 0;
     for (size_t i = 0; i < carried->count; i++)
