@@ -81,11 +81,12 @@ test_textbook_values_within_a_tenth_of_the_best_tie() {
     expect 0 'a grid with cell 32 (16 to 32 tie)' "$QUADSWEEP" merge part.json
 }
 
+give_times() {
+    sed -i "/\"label\": \"$1\"/s/\"ns\": {[^}]*/\"ns\": {\"mean\": $2, \"median\": $2, \"p99\": $3, \"repeats\": [$2, $2], \"broadphase\": 9/" part.json
+}
+
 test_a_plainer_tie_and_a_far_lower_p99_are_pointed_out() {
     compare "${CROWD[@]}" --set pipeline.broadphase=bvh --shard 1/1 -o part.json >/dev/null
-    give_times() {
-        sed -i "/\"label\": \"$1\"/s/\"ns\": {[^}]*/\"ns\": {\"mean\": $2, \"median\": $2, \"p99\": $3, \"repeats\": [$2, $2], \"broadphase\": 9/" part.json
-    }
     give_times 'bvh[^\"]*' 200 400
     give_times 'bvh bvh.leaf_size=32' 100 400
     expect 0 'Recommended: bvh bvh.leaf_size=32' "$QUADSWEEP" merge part.json
@@ -94,6 +95,15 @@ test_a_plainer_tie_and_a_far_lower_p99_are_pointed_out() {
     give_times 'bvh bvh.leaf_size=16' 200 250
     expect 0 'may gain nothing: bvh ties without it' "$QUADSWEEP" merge part.json
     expect 0 'worst frames: bvh bvh.leaf_size=16, with a p99 of 250 ns against 400 ns' "$QUADSWEEP" merge part.json
+}
+
+test_a_tie_with_the_scenarios_own_broadphase_is_pointed_out() {
+    compare "${CROWD[@]}" --vary pipeline.broadphase=quadtree,grid --shard 1/1 -o part.json >/dev/null
+    give_times grid 100 400
+    give_times quadtree 102 400
+    expect 0 "may gain nothing: the scenario's own quadtree ties" "$QUADSWEEP" merge part.json
+    give_times quadtree 200 400
+    [[ $("$QUADSWEEP" merge part.json | grep -c 'gain nothing') == 0 ]]
 }
 
 # Each is long enough to take turns. A repeat that lost a frame would find other contacts, and be wrong.

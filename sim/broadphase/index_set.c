@@ -539,6 +539,7 @@ void qs_index_set_query(const qs_index_set *set, const qs_box *box, qs_pair_sink
         set->type->query(set->parts[near[i]].index, box, 0, &scanner);
     }
     qs_scanner_flush(&scanner);
+    sink->box_tests += scanner.box_tests;
 }
 
 void qs_index_set_cells(const qs_index_set *set, qs_region_list *cells)

@@ -128,6 +128,20 @@ static const qs_entry *plainer_tie(const qs_table *table, const qs_entry *recomm
     return NULL;
 }
 
+/* The scenario's own broadphase as it sets it, if that ties. */
+static const qs_entry *unchanged_tie(const qs_table *table)
+{
+    const char *own = json_string_value(json_object_get(table->pipeline, "broadphase"));
+    qs_text_buffer assignment = qs_format_text("pipeline.broadphase=%s",
+                                               own ? own : qs_setting_named("broadphase")->initial);
+    for (const qs_entry *it = table->entries.items;
+         !json_is_false(table->pipeline) && it < table->entries.items + table->entries.count; it++)
+        if (it->tied && json_array_size(it->assignments) == 1 && qs_text_at(it->assignments, 0) &&
+            strcmp(qs_text_at(it->assignments, 0), assignment.text) == 0)
+            return it;
+    return NULL;
+}
+
 /* The variant with the lowest p99, if that is far below the recommended one's. */
 static const qs_entry *steadier(const qs_table *table, const qs_entry *recommended)
 {
@@ -143,8 +157,13 @@ static const qs_entry *steadier(const qs_table *table, const qs_entry *recommend
 static void print_alternatives(FILE *out, const qs_table *table)
 {
     const qs_entry *recommended = qs_recommended_entry(table);
+    const qs_entry *own = unchanged_tie(table);
     const qs_entry *other = plainer_tie(table, recommended);
-    if (other) {
+    if (own) {
+        fputs("A change may gain nothing: the scenario's own ", out);
+        qs_print_text(out, qs_label_of(own->assignments).text);
+        fputs(" ties.\n", out);
+    } else if (other) {
         fputs("That setting may gain nothing: ", out);
         qs_print_text(out, qs_label_of(other->assignments).text);
         fputs(" ties without it.\n", out);

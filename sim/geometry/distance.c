@@ -383,11 +383,12 @@ static qs_separation closest_pieces(const qs_shape *a, const qs_shape *b)
 {
     if (!is_small_beside(a, b) && !is_small_beside(b, a))
         return closest_within(a, b, range_by_outlines(a, b));
-    for (double range = qs_first_range(a, b);; range = qs_next_range(a, b, range)) {
-        qs_separation best = closest_within(a, b, range);
-        if (!(best.distance + (a->radius + b->radius) > range / 2))
-            return best;
-    }
+    double range = qs_first_range(a, b);
+    qs_separation best;
+    do
+        best = closest_within(a, b, range);
+    while (qs_widen_range(a, b, best.distance + (a->radius + b->radius), &range));
+    return best;
 }
 
 qs_separation qs_shape_distance(const qs_shape *a, const qs_shape *b)

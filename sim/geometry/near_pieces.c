@@ -96,18 +96,19 @@ void qs_cull_pieces(qs_near_pieces *near, const qs_shape *a, const qs_shape *b, 
 {
     qs_hull first = qs_outline_of(a);
     qs_hull second = qs_outline_of(b);
-    uint64_t left[QS_PIECE_WORDS];
+    uint64_t second_kept[QS_PIECE_WORDS];
     distance = qs_past_rounding(distance, &first, &second);
-    mark_near(a, &second, distance, &near->memory, near->is_left);
-    mark_near(b, &first, distance, &near->memory, left);
-    near->second = qs_build_tree_of_pieces(b, left, &near->memory);
+    mark_near(a, &second, distance, &near->memory, near->kept);
+    mark_near(b, &first, distance, &near->memory, second_kept);
+    near->second = qs_build_tree_of_pieces(b, second_kept, &near->memory);
 }
 
 /* ---- Searching further and further ---- */
 
-static double extent_of(const qs_shape *shape)
+/* About the size of a piece, if they are strung out. */
+static double first_range_in(const qs_shape *shape)
 {
-    return shape->core ? shape->core->extent : 0;
+    return qs_has_tree(shape) ? 2 * shape->core->extent / shape->core->piece_count : 0;
 }
 
 double qs_first_range(const qs_shape *a, const qs_shape *b)
@@ -116,12 +117,15 @@ double qs_first_range(const qs_shape *a, const qs_shape *b)
         return INFINITY;
     qs_hull first = qs_outline_of(a);
     qs_hull second = qs_outline_of(b);
-    return qs_min(extent_of(a), extent_of(b)) + a->radius + b->radius +
-           0x1p-12 * qs_max(extent_of(a), extent_of(b)) +
+    return first_range_in(a) + first_range_in(b) + 0x1p-20 * (a->radius + b->radius) +
            0x1p16 * (qs_rounding_of(&first) + qs_rounding_of(&second));
 }
 
-double qs_next_range(const qs_shape *a, const qs_shape *b, double range)
+bool qs_widen_range(const qs_shape *a, const qs_shape *b, double needed, double *range)
 {
-    return range < extent_of(a) + extent_of(b) ? 4 * range : INFINITY;
+    if (!(needed > 0.9 * *range))
+        return false;
+    double both = (a->core ? a->core->extent : 0) + (b->core ? b->core->extent : 0);
+    *range = needed < INFINITY ? 1.25 * needed : *range < both ? 2 * *range : INFINITY;
+    return true;
 }

@@ -16,17 +16,11 @@ enum {
 
 typedef struct qs_near_pieces {
     qs_shape_tree first, second; /* of each shape's pieces */
-    qs_near_query near_second;   /* for the first of those, if it has boxes */
+    qs_near_query near_second;   /* the query for `first`; set only if that has boxes */
     bool is_culled;
-    uint64_t is_left[QS_PIECE_WORDS]; /* if so, the set of the first shape's pieces that are left */
+    uint64_t kept[QS_PIECE_WORDS]; /* if so, the set of the first shape's pieces that are left */
     qs_tree_memory memory;
 } qs_near_pieces;
-
-static inline bool qs_culling_pays(const qs_shape *a, const qs_shape *b)
-{
-    return qs_shape_tree_pays(qs_piece_count(b), qs_piece_count(a)) &&
-           qs_piece_count(a) * qs_piece_count(b) >= QS_LEAST_PAIRS_TO_CULL;
-}
 
 void qs_cull_pieces(qs_near_pieces *near, const qs_shape *a, const qs_shape *b, double distance);
 
@@ -37,7 +31,8 @@ static inline void qs_find_near_pieces(qs_near_pieces *near, const qs_shape *a, 
 {
     near->first = qs_tree_of_pieces(a);
     near->second = qs_tree_of_pieces(b);
-    near->is_culled = qs_culling_pays(a, b);
+    near->is_culled = qs_shape_tree_pays(qs_piece_count(b), qs_piece_count(a)) &&
+                      qs_piece_count(a) * qs_piece_count(b) >= QS_LEAST_PAIRS_TO_CULL;
     if (qs_has_tree(a)) {
         qs_hull first = qs_outline_of(a);
         qs_hull second = qs_outline_of(b);
@@ -51,12 +46,14 @@ static inline void qs_find_near_pieces(qs_near_pieces *near, const qs_shape *a, 
 /* Declares `piece`, and loops it over those of the first shape that are left. */
 #define QS_EACH_NEAR_PIECE(piece, near)                                              \
     QS_EACH_IN_TREE (piece, &(near)->first, 0, qs_box_is_near, &(near)->near_second) \
-        if (!(near)->is_culled || qs_has_bit((near)->is_left, piece))
+        if (!(near)->is_culled || qs_has_bit((near)->kept, piece))
 
 /* A search for the nearest pieces goes in their order, so by itself it would narrow too late. It
- * therefore keeps within a range, and takes the next while its answer is over half of that. The
- * last range is infinite, as is the first for shapes of few pieces. */
+ * therefore keeps within a range of the cores, which is infinite for shapes of few pieces. */
 double qs_first_range(const qs_shape *a, const qs_shape *b);
-double qs_next_range(const qs_shape *a, const qs_shape *b, double range);
+
+/* After a search whose answer was a piece `needed` away, or infinity for none. False if that is so
+ * far within the range that it stands; otherwise search again, with the new range. */
+bool qs_widen_range(const qs_shape *a, const qs_shape *b, double needed, double *range);
 
 #endif

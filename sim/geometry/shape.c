@@ -29,14 +29,15 @@ static qs_status check_size(const char *what, double size, qs_error *error)
 static qs_status check_points(const qs_body_def *def, qs_error *error)
 {
     size_t count = def->points ? def->point_count : 0;
+    const char *way_out = count > QS_MOST_VERTICES ? "; split it into several bodies" : "";
     if (def->shape == QS_SEGMENT && count != 2)
         return QS_FAIL(error, QS_INVALID, "a segment has 2 points, not %zu", count);
     if (def->shape == QS_POLYGON && (count < 3 || count > QS_MOST_VERTICES))
-        return QS_FAIL(error, QS_INVALID, "a polygon has from 3 to %d vertices, not %zu",
-                       QS_MOST_VERTICES, count);
+        return QS_FAIL(error, QS_INVALID, "a polygon has from 3 to %d vertices, not %zu%s",
+                       QS_MOST_VERTICES, count, way_out);
     if (def->shape == QS_CHAIN && (count < 2 || count > QS_MOST_VERTICES))
-        return QS_FAIL(error, QS_INVALID, "a chain has from 2 to %d points, not %zu",
-                       QS_MOST_VERTICES, count);
+        return QS_FAIL(error, QS_INVALID, "a chain has from 2 to %d points, not %zu%s",
+                       QS_MOST_VERTICES, count, way_out);
     for (size_t i = 0; i < count; i++) {
         QS_TRY(check_size("a point's distance along x", fabs(def->points[i].x), error));
         QS_TRY(check_size("a point's distance along y", fabs(def->points[i].y), error));

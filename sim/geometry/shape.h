@@ -37,7 +37,7 @@ typedef struct qs_core {
     qs_vec2 *points; /* as turned: the outline, any pieces, then any given vertices */
 } qs_core;
 
-/* Those of its tree follow its pieces. */
+/* The boxes of its tree, which come after its pieces in memory. */
 static inline qs_rect *qs_stored_boxes(const qs_core *core)
 {
     return (qs_rect *)(core->pieces + core->piece_count);

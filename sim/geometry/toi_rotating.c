@@ -104,12 +104,12 @@ double qs_safe_time(const qs_moving_shape *a, const qs_moving_shape *b, double s
 {
     qs_shape first = {a->core, a->radius, a->position};
     qs_shape second = {b->core, b->radius, b->position};
-    for (double range = qs_first_range(&first, &second);;
-         range = qs_next_range(&first, &second, range)) {
-        double safe = safe_time_within(a, b, slack, near, range, any_near);
-        if (range == INFINITY || !(safe * top_speed_of(a, b) > range / 2))
-            return safe;
-    }
+    double range = qs_first_range(&first, &second);
+    double safe;
+    do
+        safe = safe_time_within(a, b, slack, near, range, any_near);
+    while (range < INFINITY && qs_widen_range(&first, &second, safe * top_speed_of(a, b), &range));
+    return safe;
 }
 
 static void turn_to(const qs_moving_shape *shape, double time)

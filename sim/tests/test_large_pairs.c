@@ -389,6 +389,25 @@ static void bodies_land_on_any_step_of_a_long_chain(void **state)
     }
 }
 
+/* At y = 10 n - 5, the only thing to meet is the riser at x = 40 n. */
+static void a_long_ray_meets_the_first_riser_in_its_way(void **state)
+{
+    (void)state;
+    qs_world *world = world_with_stairs("");
+    qs_test_step(world, 1);
+    for (int step = 1; step < 2500; step += 83) {
+        for (int from = 30; from < 1000000; from *= 7) {
+            qs_hit hit = {.size = sizeof hit};
+            qs_vec2 start = {40 * step + from, 10 * step - 5};
+            assert_true(
+                qs_world_cast_ray(world, start, (qs_vec2){-100, start.y}, QS_ALL_LAYERS, &hit));
+            ASSERT_NEAR(hit.point.x, 40 * step, 1e-6);
+            ASSERT_NEAR(hit.normal.x, 1, 1e-9);
+        }
+    }
+    qs_world_destroy(world);
+}
+
 static void a_small_hull_beside_a_large_one_is_ruled_out(void **state)
 {
     (void)state;
@@ -415,6 +434,7 @@ int main(void)
         cmocka_unit_test(gears_that_all_but_touch_leave_fewer_pairs_than_vertices),
         cmocka_unit_test(a_point_on_a_turned_gear_is_near_few_of_its_pieces),
         cmocka_unit_test(bodies_land_on_any_step_of_a_long_chain),
+        cmocka_unit_test(a_long_ray_meets_the_first_riser_in_its_way),
         cmocka_unit_test(a_small_hull_beside_a_large_one_is_ruled_out),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -435,6 +435,29 @@ static void only_what_is_near_a_bullets_line_is_a_candidate(void **state)
     }
 }
 
+/* Bouncing takes the ball out of its box, again and again. */
+static void a_body_that_leaves_its_box_is_not_tested_against_a_whole_level(void **state)
+{
+    (void)state;
+    qs_world *world = qs_test_world(qs_world_defaults(), "response=block");
+    for (int i = 0; i < 5000; i++) {
+        qs_body_def wall = qs_test_box(200 * i, 0, 20, 100);
+        wall.is_static = true;
+        wall.blocks = QS_ALL_LAYERS;
+        qs_test_add(world, wall);
+    }
+    qs_body_def ball = qs_test_circle(100, 0, 5);
+    ball.on_wall = QS_WALL_BOUNCE;
+    ball.velocity = (qs_vec2){15, 0};
+    qs_body_id id = qs_test_add(world, ball);
+    for (int frame = 1; frame <= 200; frame++) {
+        qs_test_step(world, 1);
+        assert_in_range(qs_test_state(world, id).position.x, 14, 186);
+        assert_true(frame < 3 || qs_test_stats(world).box_tests < 1000);
+    }
+    qs_world_destroy(world);
+}
+
 static void a_rod_that_is_turned_away_and_back_has_one_contact(void **state)
 {
     (void)state;
@@ -477,6 +500,7 @@ int main(void)
         cmocka_unit_test(a_bullet_meets_all_that_it_only_grazes),
         cmocka_unit_test(a_bullet_that_runs_along_a_bound_meets_what_is_there),
         cmocka_unit_test(only_what_is_near_a_bullets_line_is_a_candidate),
+        cmocka_unit_test(a_body_that_leaves_its_box_is_not_tested_against_a_whole_level),
         cmocka_unit_test(a_rod_that_is_turned_away_and_back_has_one_contact),
         cmocka_unit_test(circles_beyond_the_range_of_floats_touch),
     };

@@ -49,8 +49,10 @@ uint64_t qs_body_index_query(const qs_body_index *index, qs_vector_path path, qs
     return search.sink.box_tests;
 }
 
-void qs_visit_index_set(const qs_index_set *set, qs_box box, qs_body_visitor *visit, void *context)
+uint64_t qs_visit_index_set(const qs_index_set *set, qs_box box, qs_body_visitor *visit,
+                            void *context)
 {
     index_search search = {{sizeof search.sink, visit_all, 0, false}, visit, context};
     qs_index_set_query(set, &box, &search.sink);
+    return search.sink.box_tests;
 }

@@ -28,6 +28,7 @@ uint64_t qs_body_index_query(const qs_body_index *index, qs_vector_path path, qs
                              qs_body_visitor *visit, void *context);
 
 /* The same with the broadphase's own indexes. */
-void qs_visit_index_set(const qs_index_set *set, qs_box box, qs_body_visitor *visit, void *context);
+uint64_t qs_visit_index_set(const qs_index_set *set, qs_box box, qs_body_visitor *visit,
+                            void *context);
 
 #endif

@@ -1,6 +1,6 @@
 /* Queries for the first thing that a ray or a moving shape hits. */
 #include "base/sized.h"
-#include "geometry/shape_tree.h"
+#include "geometry/near_pieces.h"
 #include "world/queries.h"
 
 typedef struct first_hit {
@@ -213,11 +213,12 @@ static qs_rect area_of(const cast_query *query, qs_rect box)
     return qs_rect_grow(box, QS_DEEP * query->tolerance);
 }
 
-static void cast_at(cast_query *query, const qs_shape *shape, qs_wall_id wall)
+/* It may leave out the pieces that are not hit by the time `until`. */
+static void cast_until(cast_query *query, const qs_shape *shape, qs_wall_id wall, double until)
 {
     for (uint32_t own = 0; own < qs_piece_count(&query->shape); own++) {
         qs_rect way = qs_covered_during(area_of(query, qs_piece_of(&query->shape, own).box),
-                                        query->move, 0, query->span);
+                                        query->move, 0, qs_min(query->span, until));
         QS_EACH_PIECE_NEAR (other, shape, way, query->shape.radius + shape->radius) {
             qs_hull piece = qs_piece_of(shape, other);
             if (qs_rects_beyond(way, piece.box, query->shape.radius + shape->radius))
@@ -228,6 +229,24 @@ static void cast_at(cast_query *query, const qs_shape *shape, qs_wall_id wall)
                 cast_piece_at(query, shape, own, other, wall);
         }
     }
+}
+
+/* Pieces come in their own order, so a long cast would visit all that are behind its first hit. It
+ * tries shorter ones first, each from the start, so that ties fall the same way. */
+static void cast_at(cast_query *query, const qs_shape *shape, qs_wall_id wall)
+{
+    double length = qs_largest(query->move);
+    double until = qs_max(16 * qs_first_range(&query->shape, shape) / length, 0x1p-20);
+    while (qs_has_tree(shape) && until < query->span / 4) {
+        cast_query shorter = *query;
+        cast_until(&shorter, shape, wall, until);
+        if (shorter.span < until) {
+            *query = shorter;
+            return;
+        }
+        until *= 4;
+    }
+    cast_until(query, shape, wall, 1);
 }
 
 static void test_wall(void *context, const qs_wall_shape *wall)

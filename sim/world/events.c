@@ -24,6 +24,12 @@ void qs_events_free(const qs_allocator *allocator, qs_events *events)
                    events->unordered_wall_hits.items, events->wall_hit_times.items);
 }
 
+/* A game may hash or compare whole events. */
+QS_INLINE qs_event *clear_padding(qs_event *event)
+{
+    return memset(event, 0, offsetof(qs_event, a));
+}
+
 /* ---- One begin ---- */
 
 QS_INLINE void locate_circles(const qs_bodies *bodies, uint64_t key, qs_event *begin)
@@ -140,7 +146,7 @@ static void note_early_begin(qs_world *world, uint64_t key, double t)
                        QS_PUSH_IN(world->allocator, &events->early_times, (qs_timed){t, key, 0})))
         return;
     /* In place, since a copy would have to wait for the point and the normal. */
-    qs_event *begin = &events->early.items[events->early.count++];
+    qs_event *begin = clear_padding(&events->early.items[events->early.count++]);
     begin->type = QS_BEGIN;
     begin->a = qs_id_of(&world->bodies, qs_key_a(key));
     begin->b = qs_id_of(&world->bodies, qs_key_b(key));
@@ -276,7 +282,7 @@ QS_INLINE void write_pairs(const qs_body_id *ids, const uint64_t *changes, size_
         uint64_t a = qs_key_a(changes[i]);
         uint64_t b = qs_key_b(changes[i]) / 2;
         unsigned is_end = changes[i] & 1;
-        qs_event *event = &events[i];
+        qs_event *event = clear_padding(&events[i]);
         event->type = is_end ? QS_END : QS_BEGIN;
         event->a = ids ? ids[a] : a + 1;
         event->b = ids ? ids[b] : b + 1;

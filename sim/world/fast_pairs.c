@@ -53,9 +53,8 @@ QS_INLINE qs_xy predict_end(const qs_world *world, uint32_t body, qs_xy from, qs
     return *is_clear ? to : end_among_walls(world, body, from, to, nears_tiles);
 }
 
-/* `next` gets its end, and its line is its stride, its reach and its number of sub-steps. The reach
- * covers how far it may be from the line, and the rounding in the ends of those that it may touch.
- */
+/* `next` gets its end. The reach of its line covers how far it may be from that line. A little of a
+ * step is added for the rounding in the ends of the bullets that it may touch. */
 QS_INLINE void plan_line(const qs_world *world, const qs_stepped *stepped, size_t rank,
                          bool fits_floats)
 {
@@ -73,10 +72,12 @@ QS_INLINE void plan_line(const qs_world *world, const qs_stepped *stepped, size_
     double reach = bodies->extent[body] + aside[0] + aside[1] + 0x1p-10 * world->settings.step;
     plan->may_fly_freely = is_clear && plan->steps <= QS_MOST_FREE_STEPS && !world->paths.wanted &&
                            !(bodies->traits[body] & (QS_SPINS | QS_HAS_ATTACHED));
+    plan->has_unsifted = false;
     memcpy(&bodies->next[body], &end, sizeof end);
     stepped->ranks.items[body] = (uint32_t)rank;
-    stepped->lines.items[rank] = qs_xy_narrow(
-        qs_xy_load(&plan->stride), (qs_xy){reach, qs_min(plan->steps, QS_MOST_SUBSTEPS)});
+    qs_floats_store(&stepped->lines.items[rank],
+                    qs_xy_narrow(qs_xy_load(&plan->stride),
+                                 (qs_xy){reach, qs_min(plan->steps, QS_MOST_SUBSTEPS)}));
 }
 
 static bool plan_lines(const qs_world *restrict world, qs_stepped *restrict stepped)
@@ -99,7 +100,8 @@ static bool plan_lines(const qs_world *restrict world, qs_stepped *restrict step
 /* ---- Sifting ---- */
 
 enum {
-    BATCH = 64
+    BATCH = 64,
+    UNSIFTED = 2 * QS_MOST_SUBSTEPS /* the end of the sub-steps, if a position is not known */
 };
 
 /* Fast bodies, each with another that it passes, and the sub-steps at which it may touch that. */
@@ -126,7 +128,7 @@ QS_INLINE four_passes gather_four(const qs_bodies *bodies, const qs_stepped *ste
     for (size_t lane = 0; lane < 4; lane++) {
         size_t mover = qs_key_a(batch->passes[at + lane]);
         size_t other = qs_key_b(batch->passes[at + lane]);
-        lines[lane] = stepped->lines.items[stepped->ranks.items[mover]];
+        lines[lane] = qs_floats_load(&stepped->lines.items[stepped->ranks.items[mover]]);
         offsets[lane] = qs_xy_load(&places[other]) - qs_xy_load(&bodies->position[mover]);
         extents[lane] = bodies->extent[other];
     }
@@ -150,18 +152,19 @@ QS_INLINE unsigned find_substeps(const four_passes *it, sift_batch *batch, size_
     qs_floats reach = it->reach + rounding;
     /* From here on, lengths are in strides. */
     qs_floats scale = one / (it->stride_x * it->stride_x + it->stride_y * it->stride_y);
-    qs_floats along = (it->x * it->stride_x + it->y * it->stride_y) * scale + one;
+    qs_floats along = (it->x * it->stride_x + it->y * it->stride_y) * scale;
     qs_floats aside = (it->x * it->stride_y - it->y * it->stride_x) * scale;
     qs_floats squared_half_chord = reach * reach * scale - aside * aside;
     qs_floats half_chord = qs_floats_sqrt(squared_half_chord);
-    qs_floats limit = it->steps + one;
-    qs_ints first = __builtin_convertvector(
-        qs_floats_min(qs_floats_max(along - half_chord, one), limit), qs_ints);
+    along += one; /* so that converting to whole numbers rounds up */
+    qs_floats limit = qs_floats_of(UNSIFTED);
+    qs_floats from = qs_floats_min(qs_floats_max(along - half_chord, one), limit);
+    qs_ints first = __builtin_convertvector(from, qs_ints);
     qs_ints end = __builtin_convertvector(
         qs_floats_max(qs_floats_min(along + half_chord, limit), one), qs_ints);
     memcpy(batch->firsts + at, &first, sizeof first);
     memcpy(batch->ends + at, &end, sizeof end);
-    return qs_floats_bits(~(squared_half_chord < 0) & (first < end));
+    return qs_floats_bits(~(squared_half_chord < 0) & (first < end) & (from < it->steps + one));
 }
 
 /* The others are at `places`. Returns a bit for each that may touch. There are two loops, so that
@@ -184,13 +187,15 @@ static uint64_t sift(const qs_bodies *restrict bodies, const qs_stepped *restric
 static void keep(qs_stepped *stepped, const sift_batch *batch, uint64_t passed)
 {
     size_t count = stepped->sifted.count;
-    qs_substep_candidate *sifted = stepped->sifted.items;
+    qs_sifted_pass *sifted = stepped->sifted.items;
     uint64_t *keys = stepped->sifted_keys.items;
     uint32_t i;
     QS_EACH_BIT (i, passed, 0) {
         uint32_t mover = qs_key_a(batch->passes[i]);
         uint32_t other = qs_key_b(batch->passes[i]);
-        sifted[count] = (qs_substep_candidate){other, mover, batch->firsts[i], batch->ends[i]};
+        sifted[count] = (qs_sifted_pass){mover, other, batch->firsts[i], batch->ends[i]};
+        if (batch->ends[i] == UNSIFTED)
+            stepped->plans.items[stepped->ranks.items[mover]].has_unsifted = true;
         keys[count++] = qs_key_for(mover, other);
     }
     stepped->sifted.count = stepped->sifted_keys.count = count;
@@ -226,7 +231,7 @@ static void sift_pairs(const qs_bodies *bodies, qs_stepped *stepped, const uint6
         if (bodies->traits[qs_key_b(now.passes[i])] & QS_IS_ATTACHED) {
             passed |= qs_bit(i);
             now.firsts[i] = 1;
-            now.ends[i] = QS_MOST_SUBSTEPS;
+            now.ends[i] = UNSIFTED;
         }
     }
     keep(stepped, &now, passed);
@@ -250,21 +255,21 @@ static bool sift_all(const qs_world *world, qs_stepped *stepped)
 
 /* ---- Each body's neighbours ---- */
 
-/* Counts each mover's neighbours in `counts`, and puts its rank in place of it. One that repeats
- * gets the rank after the last. */
+/* Counts each mover's neighbours in `counts`, by rank. A pass that repeats loses its mover. */
 static void count_neighbours(const qs_world *world, const qs_stepped *stepped, uint32_t *counts)
 {
     const uint32_t *places = world->cache.places.items;
     uint8_t *listed =
         memset(stepped->listed_movers.items, 0, world->cache.lists[QS_DELTA_PAIRS].count);
-    uint32_t past_last = (uint32_t)world->bodies.fast.count;
     const uint32_t *ranks = stepped->ranks.items;
-    qs_substep_candidate *sifted = stepped->sifted.items;
+    qs_sifted_pass *sifted = stepped->sifted.items;
     for (size_t i = 0, count = stepped->sifted.count; i < count; i++) {
-        uint8_t which = sifted[i].pair < sifted[i].other ? 1 : 2;
-        sifted[i].pair = listed[places[i]] & which ? past_last : ranks[sifted[i].pair];
+        uint8_t which = sifted[i].mover < sifted[i].other ? 1 : 2;
+        if (listed[places[i]] & which)
+            sifted[i].mover = QS_NONE;
+        else
+            counts[ranks[sifted[i].mover]]++;
         listed[places[i]] |= which;
-        counts[sifted[i].pair]++;
     }
 }
 
@@ -272,7 +277,7 @@ static void count_neighbours(const qs_world *world, const qs_stepped *stepped, u
 static bool gather_neighbours(const qs_world *world, qs_stepped *stepped)
 {
     size_t count = stepped->sifted.count;
-    size_t ranks = (world->bodies.fast.count | 3) + 1;
+    size_t ranks = (world->bodies.fast.count + 3) / 4 * 4; /* as qs_counts_to_starts needs */
     if (!QS_RESERVE_IN(world->allocator, &stepped->starts, ranks + 1) ||
         !QS_RESERVE_IN(world->allocator, &stepped->neighbours, count + 1) ||
         !QS_RESERVE_IN(world->allocator, &stepped->listed_movers,
@@ -283,10 +288,11 @@ static bool gather_neighbours(const qs_world *world, qs_stepped *stepped)
     count_neighbours(world, stepped, next);
     qs_counts_to_starts(next, ranks, 0);
     for (size_t i = 0; i < count; i++) {
-        const qs_substep_candidate *near = &stepped->sifted.items[i];
-        qs_substep_candidate *to = &stepped->neighbours.items[next[near->pair]++];
-        *to = *near;
-        to->pair = qs_pair_at(QS_DELTA_PAIRS, world->cache.places.items[i]);
+        qs_sifted_pass pass = stepped->sifted.items[i];
+        uint32_t pair = qs_pair_at(QS_DELTA_PAIRS, world->cache.places.items[i]);
+        if (pass.mover != QS_NONE)
+            stepped->neighbours.items[next[stepped->ranks.items[pass.mover]]++] =
+                (qs_substep_candidate){pass.other, pair, pass.first, pass.end};
     }
     return true;
 }

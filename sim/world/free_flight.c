@@ -68,6 +68,11 @@ size_t qs_fly_freely(qs_world *world, const qs_stepped *stepped, size_t rank)
         qs_vec2 path[QS_MOST_FREE_STEPS + STEPS_AT_ONCE];
         uint32_t steps = (uint32_t)plan->steps;
         lay_path(path, qs_xy_load(&position[body]), qs_xy_load(&plan->stride), steps);
+        if (plan->has_unsifted) {
+            qs_substep_line line = {body, 1, path[1], plan->stride, plan->steps};
+            run.end = run.begin + qs_list_near_line(&world->bodies, &line, neighbours + run.begin,
+                                                    run.end - run.begin, neighbours + run.begin);
+        }
         if (run.begin < run.end)
             steps = report_touches(world, body, path, steps, neighbours + run.begin,
                                    neighbours + run.end);

@@ -4,8 +4,8 @@
 #ifndef QS_WORLD_STEPPED_H
 #define QS_WORLD_STEPPED_H
 
+#include "base/lanes.h"
 #include "world/narrowphase.h"
-#include "world/sides.h"
 #include "world/walls.h"
 
 enum {
@@ -24,15 +24,27 @@ typedef QS_ARRAY(qs_substep_candidate) qs_substep_candidates;
 typedef struct qs_substep_plan {
     qs_vec2 stride;
     double steps;
-    bool may_fly_freely; /* it is one for qs_fly_freely, if it is still alive at its turn */
+    bool may_fly_freely; /* nothing can deflect it, so qs_fly_freely may move it */
+    bool has_unsifted;   /* where some neighbour will be is not known before its turn */
 } qs_substep_plan;
+
+/* A fast body passes another. The sub-steps are as above. */
+typedef struct qs_sifted_pass {
+    uint32_t mover, other;
+    uint32_t first, end;
+} qs_sifted_pass;
+
+/* What sifting needs of a plan. */
+typedef struct qs_float_line {
+    float stride_x, stride_y, reach, steps;
+} qs_float_line;
 
 /* Working memory. Nothing in it outlasts a frame. A fast body's rank is its place in their list. */
 typedef struct qs_stepped {
     qs_indices ranks;                 /* by body */
     QS_ARRAY(qs_substep_plan) plans;  /* by rank */
-    QS_ARRAY(qs_sides) lines;         /* by rank: the plans in floats, for fast_pairs.c */
-    qs_substep_candidates sifted;     /* in no order, with the mover in place of `pair` */
+    QS_ARRAY(qs_float_line) lines;    /* by rank */
+    QS_ARRAY(qs_sifted_pass) sifted;  /* in no order */
     qs_keys sifted_keys;              /* their pairs */
     QS_ARRAY(uint8_t) listed_movers;  /* by place in the delta list, to drop repeats */
     qs_substep_candidates neighbours; /* a run for each fast body */
@@ -73,6 +85,19 @@ static inline qs_slice qs_neighbours_at(const qs_stepped *stepped, size_t rank)
 {
     return (qs_slice){stepped->starts.items[rank], stepped->starts.items[rank + 1]};
 }
+
+/* The rest of a fast body's move, if it goes straight on. It is at `from` after sub-step `step`. */
+typedef struct qs_substep_line {
+    uint32_t body, step;
+    qs_vec2 from, stride;
+    double steps;
+} qs_substep_line;
+
+/* Lists the neighbours that are now near the line, with the sub-steps at which it passes them, and
+ * returns how many. `near` may be `neighbours`, or else needs room for one more. */
+size_t qs_list_near_line(const qs_bodies *bodies, const qs_substep_line *line,
+                         const qs_substep_candidate *neighbours, size_t count,
+                         qs_substep_candidate *near);
 
 void qs_move_fast_bodies(qs_world *world, qs_stepped *stepped);
 

@@ -16,41 +16,48 @@ typedef struct substep_state {
     size_t pool_start;  /* of its own list of blockers */
 } substep_state;
 
-/* Lists the neighbours near its line from this sub-step on, with the sub-steps at which it passes
- * them. Without that, a long move would test all of them at every sub-step. */
-static void find_candidates(qs_world *world, substep_state *state, qs_vec2 from)
+size_t qs_list_near_line(const qs_bodies *bodies, const qs_substep_line *line,
+                         const qs_substep_candidate *neighbours, size_t count,
+                         qs_substep_candidate *near)
 {
-    const qs_bodies *bodies = &world->bodies;
-    uint32_t body = state->walls.body;
-    qs_vec2 stride = state->stride;
+    qs_vec2 from = line->from;
+    qs_vec2 stride = line->stride;
     double squared_stride = qs_dot(stride, stride);
-    double left = qs_min(state->steps, QS_MOST_SUBSTEPS);
-    double own_reach = bodies->extent[body] + 0x1p-28 * (fabs(from.x) + fabs(from.y) +
-                                                         (fabs(stride.x) + fabs(stride.y)) * left);
+    double left = qs_min(line->steps, QS_MOST_SUBSTEPS);
+    double own_reach =
+        bodies->extent[line->body] +
+        0x1p-28 * (fabs(from.x) + fabs(from.y) + (fabs(stride.x) + fabs(stride.y)) * left);
     /* Measured in sub-steps along its line, unless it has next to no stride. */
     bool has_line = squared_stride > 1e-200 && squared_stride < 1e200;
     double per_unit = has_line ? 1 / sqrt(squared_stride) : 0;
     qs_vec2 way = qs_scale(stride, per_unit);
     qs_xy rounded_up = has_line ? (qs_xy){1, 1} : (qs_xy){-INFINITY, INFINITY};
 
-    qs_substep_candidate *candidate = state->stepped->candidates.items;
-    uint32_t next_test = UINT32_MAX;
-    for (size_t i = state->neighbours.begin; i < state->neighbours.end; i++) {
-        const qs_substep_candidate *neighbour = &state->stepped->neighbours.items[i];
-        double reach = (own_reach + bodies->extent[neighbour->other]) * (1 + 0x1p-20);
-        qs_vec2 offset = qs_sub(bodies->position[neighbour->other], from);
+    qs_substep_candidate *next = near;
+    for (const qs_substep_candidate *it = neighbours; it < neighbours + count; it++) {
+        double reach = (own_reach + bodies->extent[it->other]) * (1 + 0x1p-20);
+        qs_vec2 offset = qs_sub(bodies->position[it->other], from);
         double along = qs_dot(offset, way);
         qs_xy passing = (along + (qs_xy){-reach, reach}) * per_unit + rounded_up;
         passing = qs_xy_min(qs_xy_max(passing, (qs_xy){0, 0}), (qs_xy){left + 1, left + 1});
-        *candidate = (qs_substep_candidate){neighbour->other, neighbour->pair,
-                                            state->step + (uint32_t)passing[0],
-                                            state->step + (uint32_t)passing[1]};
-        bool near = (fabs(qs_cross(way, offset)) <= reach) & (candidate->first < candidate->end);
-        uint32_t soonest = candidate->first | ((uint32_t)near - 1);
-        next_test = soonest < next_test ? soonest : next_test;
-        candidate += near;
+        *next = (qs_substep_candidate){it->other, it->pair, line->step + (uint32_t)passing[0],
+                                       line->step + (uint32_t)passing[1]};
+        next += (fabs(qs_cross(way, offset)) <= reach) & (next->first < next->end);
     }
-    state->stepped->candidates.count = (size_t)(candidate - state->stepped->candidates.items);
+    return (size_t)(next - near);
+}
+
+/* Without this, a long move would test all its neighbours at every sub-step. */
+static void find_candidates(qs_world *world, substep_state *state, qs_vec2 from)
+{
+    qs_substep_candidates *candidates = &state->stepped->candidates;
+    qs_substep_line line = {state->walls.body, state->step, from, state->stride, state->steps};
+    candidates->count = qs_list_near_line(
+        &world->bodies, &line, state->stepped->neighbours.items + state->neighbours.begin,
+        state->neighbours.end - state->neighbours.begin, candidates->items);
+    uint32_t next_test = UINT32_MAX;
+    for (size_t i = 0; i < candidates->count; i++)
+        next_test = candidates->items[i].first < next_test ? candidates->items[i].first : next_test;
     state->next_test = next_test;
 }
 

@@ -6,7 +6,8 @@
 #include <immintrin.h>
 #endif
 
-/* As in qs_rounding_pad. A test of circles rounds each axis by itself, so each has its own pad. */
+/* As in qs_rounding_pad, but for each axis by itself, which is how a test of circles rounds. The
+ * skin of `swept` is not by axis, but only holds contacts, which are kept whatever their boxes. */
 static const float PAD = 0x1p-21F;
 static const float LEAST_PAD = 1e-30F;
 static const float LARGEST_PAD = 1e20F; /* any body that needs more is left to qs_fit_due */
