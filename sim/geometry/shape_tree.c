@@ -5,7 +5,7 @@
 
 enum {
     USUAL_LEAF_SIZE = 4,
-    LEAST_STORED_ITEMS = 12 /* fewer than for other trees, since it is built only once */
+    LEAST_STORED_ITEMS = 20 /* with fewer, it saves little, and slows the turns of one that spins */
 };
 
 /* ---- Building ---- */

@@ -267,12 +267,33 @@ static void a_restore_or_a_query_without_memory_does_no_harm(void **state)
     qs_end_random_game(&game);
 }
 
+/* Their padding would show under ASan, which fills new memory with bytes that are not zero. */
+static void events_can_be_compared_byte_for_byte(void **state)
+{
+    (void)state;
+    qs_world *world = qs_test_world(qs_world_defaults(), "");
+    qs_body_def shot = qs_test_circle(-50, 0, 2);
+    shot.velocity = (qs_vec2){100, 0};
+    qs_test_add(world, shot);
+    qs_test_add(world, qs_test_circle(0, 0, 10));
+    qs_test_add(world, qs_test_circle(0, 19, 10));
+    qs_test_step(world, 1);
+    size_t count;
+    const qs_event *events = qs_world_events(world, &count);
+    assert_int_equal(count, 2);
+    for (const qs_event *it = events; it < events + count; it++)
+        for (size_t byte = sizeof it->type; byte < offsetof(qs_event, a); byte++)
+            assert_int_equal(((const uint8_t *)it)[byte], 0);
+    qs_world_destroy(world);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(steady_frames_allocate_nothing),
         cmocka_unit_test(every_failed_allocation_is_reported),
         cmocka_unit_test(all_memory_comes_from_the_worlds_allocator),
+        cmocka_unit_test(events_can_be_compared_byte_for_byte),
         cmocka_unit_test(a_restore_or_a_query_without_memory_does_no_harm),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

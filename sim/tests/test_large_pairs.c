@@ -264,7 +264,7 @@ static void a_small_shape_anywhere_near_a_large_one_gives_the_plain_answers(void
     for (uint64_t i = 0; i < 60 * qs_test_setting("ROUNDS", 1); i++) {
         double size = qs_random_log_between(&random, 1e-6, 1e6);
         qs_shape large = qs_test_shape(&random, 1 + qs_random_below(&random, 3),
-                                       14 + qs_random_below(&random, 400), size);
+                                       24 + qs_random_below(&random, 400), size);
         qs_shape small =
             qs_test_shape(&random, QS_TEST_CONVEX, 1 + qs_random_below(&random, 5), size / 50);
         for (int move = 0; move < 12; move++) {
