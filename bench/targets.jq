@@ -13,7 +13,10 @@ def compare($workload; $what; measure; $bound; $goal):
     | [$goal | to_entries[] | {goal: .value, measured: $measured[.key]}] as $figures
     | def each(f): $figures | map(f) | join(" / ");
       def is_met: if $bound == "at least" then .measured >= .goal else .measured <= .goal end;
-      [$workload, $what, each(.measured | if . < 100 then two_decimals else grouped end),
+      # A narrow miss is rounded away from its goal, so that it does not look like a tie.
+      def shown: if is_met or (.measured - .goal | fabs) >= 0.01 then .measured
+                 elif .measured < .goal then .goal - 0.01 else .goal + 0.01 end;
+      [$workload, $what, each(shown | if . < 100 then two_decimals else grouped end),
        "\($bound) \(each(.goal | tostring))", each(if is_met then "met" else "missed" end)];
 
 def default_pipeline($workload; $mean; $p99):

@@ -97,11 +97,11 @@ test_a_plainer_tie_and_a_far_lower_p99_are_pointed_out() {
     expect 0 'worst frames: bvh bvh.leaf_size=16, with a p99 of 250 ns against 400 ns' "$QUADSWEEP" merge part.json
 }
 
-test_a_tie_with_the_scenarios_own_broadphase_is_pointed_out() {
+test_a_tie_with_the_default_broadphase_is_pointed_out() {
     compare "${CROWD[@]}" --vary pipeline.broadphase=quadtree,grid --shard 1/1 -o part.json >/dev/null
     give_times grid 100 400
     give_times quadtree 102 400
-    expect 0 "may gain nothing: the scenario's own quadtree ties" "$QUADSWEEP" merge part.json
+    expect 0 "may gain nothing: the default quadtree ties" "$QUADSWEEP" merge part.json
     give_times quadtree 200 400
     [[ $("$QUADSWEEP" merge part.json | grep -c 'gain nothing') == 0 ]]
 }

@@ -128,14 +128,21 @@ static const qs_entry *plainer_tie(const qs_table *table, const qs_entry *recomm
     return NULL;
 }
 
-/* The scenario's own broadphase as it sets it, if that ties. */
+static const char *own_broadphase(const qs_table *table)
+{
+    return json_string_value(json_object_get(table->pipeline, "broadphase"));
+}
+
+/* The scenario's own broadphase as it sets it, or else the default, if that ties. */
 static const qs_entry *unchanged_tie(const qs_table *table)
 {
-    const char *own = json_string_value(json_object_get(table->pipeline, "broadphase"));
+    if (json_is_false(table->pipeline)) /* the inputs' differ */
+        return NULL;
+    const char *own = own_broadphase(table);
     qs_text_buffer assignment = qs_format_text("pipeline.broadphase=%s",
                                                own ? own : qs_setting_named("broadphase")->initial);
     for (const qs_entry *it = table->entries.items;
-         !json_is_false(table->pipeline) && it < table->entries.items + table->entries.count; it++)
+         it < table->entries.items + table->entries.count; it++)
         if (it->tied && json_array_size(it->assignments) == 1 && qs_text_at(it->assignments, 0) &&
             strcmp(qs_text_at(it->assignments, 0), assignment.text) == 0)
             return it;
@@ -160,7 +167,8 @@ static void print_alternatives(FILE *out, const qs_table *table)
     const qs_entry *own = unchanged_tie(table);
     const qs_entry *other = plainer_tie(table, recommended);
     if (own) {
-        fputs("A change may gain nothing: the scenario's own ", out);
+        fprintf(out, "A change may gain nothing: the %s ",
+                own_broadphase(table) ? "scenario's own" : "default");
         qs_print_text(out, qs_label_of(own->assignments).text);
         fputs(" ties.\n", out);
     } else if (other) {

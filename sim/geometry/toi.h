@@ -36,9 +36,10 @@ double qs_rotating_toi(const qs_moving_shape *a, const qs_moving_shape *b, doubl
                        qs_window window);
 
 /* How long the pairs of pieces that are further apart than `near` are sure to stay `slack` apart.
- * The shapes must be turned to their angles. Sets *any_near if there are other pairs. */
+ * The shapes must be turned to their angles. Sets *any_near if there are other pairs. A time
+ * after `span` means only that they stay apart until then. */
 double qs_safe_time(const qs_moving_shape *a, const qs_moving_shape *b, double slack, double near,
-                    bool *any_near);
+                    double span, bool *any_near);
 
 /* One convex piece of a shape that moves and turns. */
 typedef struct qs_rotating_piece {

@@ -100,16 +100,21 @@ static double safe_time_within(const qs_moving_shape *a, const qs_moving_shape *
 }
 
 double qs_safe_time(const qs_moving_shape *a, const qs_moving_shape *b, double slack, double near,
-                    bool *any_near)
+                    double span, bool *any_near)
 {
     qs_shape first = {a->core, a->radius, a->position};
     qs_shape second = {b->core, b->radius, b->position};
     double range = qs_first_range(&first, &second);
-    double safe;
-    do
-        safe = safe_time_within(a, b, slack, near, range, any_near);
-    while (range < INFINITY && qs_widen_range(&first, &second, safe * top_speed_of(a, b), &range));
-    return safe;
+    if (range == INFINITY)
+        return safe_time_within(a, b, slack, near, range, any_near);
+    double top_speed = top_speed_of(a, b);
+    double enough = range + 1.25 * span * top_speed; /* no piece beyond can be reached in time */
+    for (;;) {
+        double safe = safe_time_within(a, b, slack, near, range, any_near);
+        if (range >= enough || !qs_widen_range(&first, &second, safe * top_speed, &range))
+            return safe;
+        range = qs_min(enough, range);
+    }
 }
 
 static void turn_to(const qs_moving_shape *shape, double time)
@@ -135,7 +140,7 @@ double qs_rotating_toi(const qs_moving_shape *a, const qs_moving_shape *b, doubl
         turn_to(&first, time);
         turn_to(&second, time);
         bool unused;
-        double later = time + qs_safe_time(&first, &second, slack, -INFINITY, &unused);
+        double later = time + qs_safe_time(&first, &second, slack, -INFINITY, window.last, &unused);
         if (!(later > time))
             return qs_min(window.first + time, window.last);
         if (window.first + later > window.last)

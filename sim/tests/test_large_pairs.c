@@ -250,7 +250,8 @@ static void check_times(const qs_test_pair *pair, qs_core *large, qs_vec2 rate)
     for (int is_plain = 0; is_plain <= 1; is_plain++) {
         large->leaf_count = is_plain ? 0 : leaf_count;
         times[is_plain][0] = qs_time_of_impact(&a, &b, 0, 1);
-        times[is_plain][1] = qs_safe_time(&a, &b, 0, qs_length(rate) / 8, &any_near[is_plain]);
+        times[is_plain][1] =
+            qs_min(qs_safe_time(&a, &b, 0, qs_length(rate) / 8, 1, &any_near[is_plain]), 1);
     }
     large->leaf_count = leaf_count;
     assert_memory_equal(times[0], times[1], sizeof *times);

@@ -438,7 +438,7 @@ double qs_next_rotating_check(const qs_block_probe *probe, const qs_wall_shape *
 {
     double skin = qs_wall_skin(probe, wall);
     *is_near = false;
-    double time = qs_safe_time(&probe->shape, &wall->shape, skin, 2 * skin, is_near);
+    double time = qs_safe_time(&probe->shape, &wall->shape, skin, 2 * skin, span, is_near);
     if (*is_near || time > span)
         return time;
     time =

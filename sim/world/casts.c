@@ -235,9 +235,11 @@ static void cast_until(cast_query *query, const qs_shape *shape, qs_wall_id wall
  * tries shorter ones first, each from the start, so that ties fall the same way. */
 static void cast_at(cast_query *query, const qs_shape *shape, qs_wall_id wall)
 {
-    double length = qs_largest(query->move);
-    double until = qs_max(16 * qs_first_range(&query->shape, shape) / length, 0x1p-20);
-    while (qs_has_tree(shape) && until < query->span / 4) {
+    double until = 1;
+    if (qs_has_tree(shape))
+        until =
+            qs_max(16 * qs_first_range(&query->shape, shape) / qs_largest(query->move), 0x1p-20);
+    while (until < query->span / 4) {
         cast_query shorter = *query;
         cast_until(&shorter, shape, wall, until);
         if (shorter.span < until) {

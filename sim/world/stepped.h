@@ -94,7 +94,7 @@ typedef struct qs_substep_line {
 } qs_substep_line;
 
 /* Lists the neighbours that are now near the line, with the sub-steps at which it passes them, and
- * returns how many. `near` may be `neighbours`, or else needs room for one more. */
+ * returns how many. `near` may be `neighbours`. */
 size_t qs_list_near_line(const qs_bodies *bodies, const qs_substep_line *line,
                          const qs_substep_candidate *neighbours, size_t count,
                          qs_substep_candidate *near);
