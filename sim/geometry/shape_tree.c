@@ -8,6 +8,8 @@ enum {
     LEAST_STORED_ITEMS = 20 /* with fewer, it saves little, and slows the turns of one that spins */
 };
 
+static const qs_rect EMPTY = {{INFINITY, INFINITY}, {-INFINITY, -INFINITY}};
+
 /* ---- Building ---- */
 
 static uint32_t leaf_count_for(uint32_t items)
@@ -24,60 +26,37 @@ static qs_shape_tree tree_for(uint32_t items, const qs_rect *boxes, qs_vec2 orig
     return (qs_shape_tree){items, (items + leaves - 1) / leaves, leaves, boxes, origin};
 }
 
-/* In vectors, since a spinning shape's tree is built again at every turn. */
-typedef struct box_sum {
-    qs_xy min, max;
-} box_sum;
-
-static const box_sum EMPTY = {{INFINITY, INFINITY}, {-INFINITY, -INFINITY}};
-
-QS_INLINE box_sum add_box(box_sum sum, const qs_vec2 *min, const qs_vec2 *max)
-{
-    return (box_sum){qs_xy_min(sum.min, qs_xy_load(min)), qs_xy_max(sum.max, qs_xy_load(max))};
-}
-
-QS_INLINE void put_sum(qs_rect *box, box_sum sum)
-{
-    memcpy(&box->min, &sum.min, sizeof sum.min);
-    memcpy(&box->max, &sum.max, sizeof sum.max);
-}
-
 static void join_leaves(qs_rect *boxes, size_t leaf_count)
 {
-    for (size_t node = leaf_count - 1; node > 0; node--) {
-        const qs_rect *children = &boxes[2 * node];
-        box_sum first = {qs_xy_load(&children[0].min), qs_xy_load(&children[0].max)};
-        put_sum(&boxes[node], add_box(first, &children[1].min, &children[1].max));
-    }
+    for (size_t node = leaf_count - 1; node > 0; node--)
+        boxes[node] = qs_rect_union(boxes[2 * node], boxes[2 * node + 1]);
 }
 
 qs_shape_tree qs_build_tree_of_edges(const qs_hull *hull, qs_tree_memory *memory)
 {
     qs_shape_tree tree = tree_for(hull->count, memory->boxes, hull->origin);
     for (uint32_t leaf = 0, first = 0; leaf < tree.leaf_count; leaf++, first += tree.leaf_size) {
-        box_sum sum = EMPTY;
+        qs_rect box = EMPTY;
         for (uint32_t i = first; i <= first + tree.leaf_size && i <= hull->count; i++) {
-            const qs_vec2 *point = &hull->points[i < hull->count ? i : 0];
-            sum = add_box(sum, point, point);
+            qs_vec2 point = hull->points[i < hull->count ? i : 0];
+            box = qs_rect_union(box, (qs_rect){point, point});
         }
-        put_sum(&memory->boxes[tree.leaf_count + leaf], sum);
+        memory->boxes[tree.leaf_count + leaf] = box;
     }
     join_leaves(memory->boxes, tree.leaf_count);
     return tree;
 }
 
 /* With no set, all are wanted. */
-QS_INLINE qs_shape_tree build_of_pieces(const qs_shape *shape, const uint64_t *wanted,
-                                        qs_rect *boxes)
+static qs_shape_tree build_of_pieces(const qs_shape *shape, const uint64_t *wanted, qs_rect *boxes)
 {
     qs_shape_tree tree = tree_for(qs_piece_count(shape), boxes, shape->position);
-    const qs_piece *pieces = shape->core->pieces;
     for (uint32_t leaf = 0, first = 0; leaf < tree.leaf_count; leaf++, first += tree.leaf_size) {
-        box_sum sum = EMPTY;
+        qs_rect box = EMPTY;
         for (uint32_t i = first; i < first + tree.leaf_size && i < tree.items; i++)
             if (!wanted || qs_has_bit(wanted, i))
-                sum = add_box(sum, &pieces[i].box.min, &pieces[i].box.max);
-        put_sum(&boxes[tree.leaf_count + leaf], sum);
+                box = qs_rect_union(box, shape->core->pieces[i].box);
+        boxes[tree.leaf_count + leaf] = box;
     }
     join_leaves(boxes, tree.leaf_count);
     return tree;
