@@ -115,17 +115,23 @@ static void print_snippet(FILE *out, char *text)
     free(text);
 }
 
+/* The variant that makes only this assignment, if it ties. */
+static const qs_entry *tie_with_only(const qs_table *table, const char *assignment)
+{
+    for (const qs_entry *it = table->entries.items;
+         assignment && it < table->entries.items + table->entries.count; it++)
+        if (it->tied && json_array_size(it->assignments) == 1 && qs_text_at(it->assignments, 0) &&
+            strcmp(qs_text_at(it->assignments, 0), assignment) == 0)
+            return it;
+    return NULL;
+}
+
 /* The same broadphase as the scenario sets it, if that ties with a recommended setting of it. */
 static const qs_entry *plainer_tie(const qs_table *table, const qs_entry *recommended)
 {
-    for (const qs_entry *it = table->entries.items;
-         it < table->entries.items + table->entries.count; it++)
-        if (it->tied && json_array_size(it->assignments) == 1 &&
-            json_array_size(recommended->assignments) > 1 &&
-            json_equal(json_array_get(it->assignments, 0),
-                       json_array_get(recommended->assignments, 0)))
-            return it;
-    return NULL;
+    return json_array_size(recommended->assignments) > 1
+               ? tie_with_only(table, qs_text_at(recommended->assignments, 0))
+               : NULL;
 }
 
 static const char *own_broadphase(const qs_table *table)
@@ -141,12 +147,7 @@ static const qs_entry *unchanged_tie(const qs_table *table)
     const char *own = own_broadphase(table);
     qs_text_buffer assignment = qs_format_text("pipeline.broadphase=%s",
                                                own ? own : qs_setting_named("broadphase")->initial);
-    for (const qs_entry *it = table->entries.items;
-         it < table->entries.items + table->entries.count; it++)
-        if (it->tied && json_array_size(it->assignments) == 1 && qs_text_at(it->assignments, 0) &&
-            strcmp(qs_text_at(it->assignments, 0), assignment.text) == 0)
-            return it;
-    return NULL;
+    return tie_with_only(table, assignment.text);
 }
 
 /* The variant with the lowest p99, if that is far below the recommended one's. */
